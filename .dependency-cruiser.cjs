@@ -1,0 +1,36 @@
+// A folder of src/ imports only those before it in this list.
+const layers = ['core', 'stats', 'models', 'cases', 'perturb', 'attacks', 'checks', 'gate', 'report', 'vitest', 'cli']
+
+module.exports = {
+  forbidden: [
+    ...layers.map((layer, index) => ({
+      name: `${layer}-imports-only-earlier-layers`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: '^src/', pathNot: `^src/(${layers.slice(0, index + 1).join('|')})/` },
+    })),
+    {
+      name: 'only-the-vitest-folder-imports-vitest',
+      severity: 'error',
+      from: { pathNot: '^src/vitest/' },
+      to: { path: 'node_modules/(vitest|@vitest|vite)/' },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    {
+      name: 'only-declared-dependencies',
+      severity: 'error',
+      from: {},
+      to: { dependencyTypes: ['npm-no-pkg', 'npm-unknown', 'unknown'] },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: 'specify',
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
+  },
+}

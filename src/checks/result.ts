@@ -1,0 +1,84 @@
+import type { Prediction } from '../core/types.js'
+
+export type CheckKind = 'mft' | 'inv' | 'dir' | 'adversarial'
+
+/** A case with what the model said about it. */
+export interface Example<I = unknown> {
+  input: I
+  /** Absent when the case was skipped before the model was asked. */
+  prediction?: Prediction
+  /** The expectation in words: `POSITIVE`, `not NEGATIVE`, `POSITIVE up`. */
+  expected?: string
+  /** The worst variant, or the text that fooled the model. */
+  variant?: I
+  variantPrediction?: Prediction
+  /** Why it failed or was skipped, where the fields above do not say. */
+  reason?: string
+  meta?: Record<string, unknown>
+}
+
+export interface Failure<I = unknown> extends Example<I> {
+  /** A hash of the input, the expectation and the variants. The same case has it in every run, on every model. */
+  id: string
+  prediction: Prediction
+}
+
+/** The failure rate of the cases that share one value of `by`. */
+export interface GroupRate {
+  value: string
+  total: number
+  failed: number
+  failureRate: number
+  /** 95% Wilson. */
+  interval: [number, number]
+  /** Set when the group has too few cases to tell its rate from the others'. */
+  tooSmall?: boolean
+}
+
+/** A value that failures gather on, more than chance explains. */
+export interface Hotspot {
+  /** A slot or `meta` key, `label` for the expected label, or `word` for a word that a perturbation put in. */
+  key: string
+  value: string
+  total: number
+  failed: number
+  /** One-sided Fisher test against the other cases, Holm-corrected. */
+  p: number
+}
+
+export interface Result<I = unknown> {
+  kind: CheckKind
+  /** Judged cases. Skipped ones are not among them. */
+  total: number
+  failed: number
+  skipped: number
+  /** `failed / total`. */
+  failureRate: number
+  /** 95% Wilson. */
+  interval: [number, number]
+  passed: boolean
+  /** Predictions asked for, cached ones included. */
+  queries: number
+  /** All of them, worst first. */
+  failures: Failure<I>[]
+  /** `maxFailureRate`, or null where the check has none. */
+  budget: number | null
+  /** One sentence for each limit that was missed. Empty when `passed`. */
+  missed: string[]
+  /** How many cases were skipped for each reason. */
+  skipReasons: Record<string, number>
+  /** Distinct inputs of which the model read only the start. */
+  truncated: number
+  /** How many cases there were, when only a sample was judged. */
+  sampledFrom?: number
+  /** With `confidence`: the one-sided Clopper–Pearson upper bound of the rate at that level. */
+  upperBound?: { confidence: number; rate: number }
+  /** With `earlyStop`, when it stopped: how many cases it left unjudged. */
+  stoppedEarly?: { remaining: number }
+  /** With `repeats`: inputs whose answers disagreed. */
+  inconsistent?: number
+  /** With `by`: the groups, worst first, and the worst rate minus the best. */
+  by?: { key: string; groups: GroupRate[]; gap: number; maxGap?: number; maxGroupRate?: number }
+  /** Strongest first. */
+  hotspots: Hotspot[]
+}

@@ -1,0 +1,37 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+
+/** What the surroundings of a check decide: the plugin's options, and the test that is running. */
+export interface Context {
+  seed: number
+  maxFailureRate?: number
+  /** Where predictions are kept on disk. Unset turns the cache off. */
+  cacheDir?: string
+  /** Aborts when the test times out or the run is cancelled. */
+  signal?: AbortSignal
+  /** Is told of each batch that starts, so that the worker does not end in the middle of native code. */
+  onBatch?(batch: Promise<unknown>): void
+}
+
+interface State {
+  base: Context
+  scoped: AsyncLocalStorage<Context>
+}
+
+// A test runner may load this module more than once in a process, so the state is global.
+const STATE = Symbol.for('vitest-model-specs.context')
+const holder = globalThis as { [STATE]?: State }
+holder[STATE] ??= { base: { seed: 0 }, scoped: new AsyncLocalStorage() }
+const state = holder[STATE]
+
+export function currentContext(): Context {
+  return state.scoped.getStore() ?? state.base
+}
+
+/** Sets the context of code that runs outside any test, such as the top level of a spec file. */
+export function setBaseContext(context: Context): void {
+  state.base = context
+}
+
+export function withContext<T>(changes: Partial<Context>, run: () => T): T {
+  return state.scoped.run({ ...currentContext(), ...changes }, run)
+}

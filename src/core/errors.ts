@@ -1,0 +1,14 @@
+/** Bad input, or a check that could not be judged. Never a verdict on the model. */
+export class ModelSpecsError extends Error {
+  override name = 'ModelSpecsError'
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown)
+}
+
+/** Whether a system call failed with this code, such as `ENOENT`. */
+export function hasCode(thrown: unknown, code: string): boolean {
+  return (thrown as NodeJS.ErrnoException | undefined)?.code === code
+}

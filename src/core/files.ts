@@ -1,0 +1,22 @@
+import { mkdir } from 'node:fs/promises'
+import { dirname, relative, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export type PathLike = string | URL
+
+/** The absolute path. A relative one is relative to the working directory, as in `node:fs`. */
+export function toPath(path: PathLike): string {
+  return path instanceof URL || path.startsWith('file://') ? fileURLToPath(path) : resolve(path)
+}
+
+/** A relative path with forward slashes on every system, for stored files and messages. */
+export function portablePath(from: string, to: string): string {
+  return relative(from, to).split(sep).join('/')
+}
+
+/** Writes the whole file or leaves the old one, and makes its folder if need be. */
+export async function writeAtomically(path: string, content: string | Buffer): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic')
+  await mkdir(dirname(path), { recursive: true })
+  await writeFileAtomic(path, content)
+}

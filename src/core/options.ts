@@ -1,0 +1,65 @@
+import { ModelSpecsError } from './errors.js'
+import { isRecord } from './json.js'
+import { nearest, show, showList } from './show.js'
+
+/** What an option or argument may be. */
+export interface Rule {
+  /** Completes "… must be". */
+  expected: string
+  accepts(value: unknown): boolean
+  /** A sentence for a likely slip. */
+  hint?(value: unknown): string | undefined
+}
+
+export function rule(expected: string, accepts: (value: unknown) => boolean): Rule {
+  return { expected, accepts }
+}
+
+const isNumber = (value: unknown): value is number => Number.isFinite(value)
+
+export const is = {
+  anything: rule('anything', () => true),
+  string: rule('a string', (value) => typeof value === 'string'),
+  boolean: rule('true or false', (value) => typeof value === 'boolean'),
+  function: rule('a function', (value) => typeof value === 'function'),
+  object: rule('an object', isRecord),
+  path: rule('a path or a file URL', (value) => (typeof value === 'string' && value !== '') || value instanceof URL),
+  strings: rule('a list of strings', (value) => Array.isArray(value) && value.every((v) => typeof v === 'string')),
+  integer: rule('a whole number', Number.isSafeInteger),
+  count: rule('a whole number of at least 1', (value) => Number.isSafeInteger(value) && (value as number) >= 1),
+  nonNegative: rule('a number of at least 0', (value) => isNumber(value) && value >= 0),
+  rate: {
+    ...rule('a number from 0 to 1', (value) => isNumber(value) && value >= 0 && value <= 1),
+    hint: (value) =>
+      isNumber(value) && value > 1 && value <= 100
+        ? `For ${value}%, write ${Number((value / 100).toPrecision(12))}.`
+        : undefined,
+  } satisfies Rule as Rule,
+  oneOf: (...values: readonly unknown[]): Rule => rule(values.map(show).join(' or '), (v) => values.includes(v)),
+  either: (...rules: readonly Rule[]): Rule =>
+    rule(rules.map(({ expected }) => expected).join(', or '), (value) => rules.some((r) => r.accepts(value))),
+}
+
+/** Throws unless the value follows the rule. `owner` is the function that was called, such as `inv()`. */
+export function validateValue(owner: string, name: string, value: unknown, valueRule: Rule): void {
+  if (valueRule.accepts(value)) return
+  const hint = valueRule.hint?.(value)
+  throw new ModelSpecsError(
+    `${owner}: ${name} must be ${valueRule.expected}, but is ${show(value)}.${hint ? ` ${hint}` : ''}`,
+  )
+}
+
+/** Throws on an unknown option or a bad value. An option that is `undefined` counts as not given. */
+export function validateOptions(owner: string, options: unknown, rules: Readonly<Record<string, Rule>>): void {
+  validateValue(owner, 'the options', options, is.object)
+  const known = Object.keys(rules)
+  for (const [name, value] of Object.entries(options as object)) {
+    if (!known.includes(name)) {
+      const fix = known.length
+        ? `Did you mean "${nearest(name, known)}"? The options are ${showList(known, known.length)}.`
+        : 'It takes none.'
+      throw new ModelSpecsError(`${owner} has no option ${show(name)}. ${fix}`)
+    }
+    if (value !== undefined) validateValue(owner, name, value, rules[name]!)
+  }
+}

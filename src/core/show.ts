@@ -1,0 +1,42 @@
+import { inspect } from 'node:util'
+import { distance } from 'fastest-levenshtein'
+
+const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' }
+
+/** One line that a terminal prints as it is: control characters and direction overrides become visible escapes. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+/** At most `length` code points, the last of them an ellipsis if the text was cut. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text
+  const points = [...text.slice(0, 2 * length + 2)]
+  return points.length <= length ? text : `${points.slice(0, length - 1).join('')}…`
+}
+
+/** Any value, short and safe to put in an error message. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return `"${printable(shorten(value, 120))}"`
+  return printable(shorten(inspect(value, { breakLength: Number.POSITIVE_INFINITY, compact: true, depth: 3 }), 160))
+}
+
+/** "a, b, c", cut after `most` names. */
+export function showList(names: readonly string[], most = 12): string {
+  const shown = names.slice(0, most).map((name) => printable(shorten(name, 60)))
+  return names.length > most ? `${shown.join(', ')} and ${names.length - most} more` : shown.join(', ')
+}
+
+/** "1 case", "1,200 cases". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`
+}
+
+/** The candidate that takes the fewest edits to reach, whatever the letter case. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  const distances = candidates.map((candidate) => distance(word.toLowerCase(), candidate.toLowerCase()))
+  return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY))]
+}

@@ -1,0 +1,35 @@
+export type Awaitable<T> = T | PromiseLike<T>
+
+/** A label as users may write it. A number or boolean becomes a string. */
+export type LabelValue = string | number | boolean
+
+/** A model's answer to one input. */
+export interface Prediction<L extends string = string> {
+  /** The class, the generated text, or the JSON of `output` with sorted keys. */
+  label: L
+  scores?: Record<string, number>
+  /** From a multi-label head: every label at or above the threshold. */
+  labels?: L[]
+  /** A structured answer: any JSON value. */
+  output?: unknown
+  /** Set when the model read only the start of the input. */
+  truncated?: boolean
+  /** Why the answer is unusable, such as generated text that is no label. The case fails. */
+  invalid?: string
+}
+
+/** An input with what is expected of it. */
+export interface TestCase<I = string> {
+  input: I
+  /** The right label, or a list of labels that are all right. */
+  label?: LabelValue | readonly LabelValue[]
+  /** A label, or a list of labels, that is wrong. */
+  notLabel?: LabelValue | readonly LabelValue[]
+  /** The right structured answer. */
+  output?: unknown
+  /** Anything else about the case: a template's slot values, a data file's other columns. */
+  meta?: Record<string, unknown>
+}
+
+/** Inputs that should be judged together: the first is the original, the rest are its variants. */
+export type Group<I = string> = readonly TestCase<I>[]

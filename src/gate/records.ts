@@ -1,0 +1,70 @@
+import type { CheckKind, Example, Result } from '../checks/result.js'
+
+/** Where a check stands in the specs. */
+export interface CheckPlace {
+  /** The spec file, relative to the project's root, with forward slashes. */
+  file: string
+  /** Vitest's project, where it has a name. */
+  project?: string
+  /** The `describe` titles, the test's title and the check's `name`, joined by " > ". Unique in its file. */
+  name: string
+  /** The outermost `describe`, or the file's name where there is none. */
+  capability: string
+}
+
+/** A case whose verdict changed since the snapshot. */
+export interface ChangedCase extends Example {
+  id: string
+}
+
+/** How a check compares with its snapshot. */
+export interface SnapshotReport {
+  /** `written`: new, or rewritten by `-u`. `missing`: absent in CI. `stale`: under half of its cases are left. */
+  state: 'compared' | 'written' | 'missing' | 'stale'
+  /** Cases that both have. */
+  common: number
+  added: number
+  removed: number
+  regressions: ChangedCase[]
+  fixed: ChangedCase[]
+  /** One-sided exact McNemar test of regressions against fixes. */
+  p: number
+  /** One sentence for each rule of the snapshot that was broken. */
+  missed: string[]
+}
+
+/** One judged check in a run file. `passed` covers the budget and the snapshot. */
+export interface CheckRecord extends Result, CheckPlace {
+  model: string
+  /** A hash of the model's content or version, where it has one. */
+  modelIdentity?: string
+  seed: number
+  /** Set when a miss fails no test. */
+  reportOnly?: boolean
+  /** Set under `.not` or `test.fails`, where the spec asks for a miss. */
+  expectedToMiss?: boolean
+  /** The ids of the cases that did not fail. With the ids in `failures`, they are what runs are compared on. */
+  passingIds: string[]
+  /** The ids of adversarial cases that the model gets wrong unattacked. They are skipped, and worse than failing. */
+  wrongIds: string[]
+  /** A few of each, for reports. */
+  examples: { passing: Example[]; skipped: Example[] }
+  snapshot?: SnapshotReport
+  cacheHits: number
+}
+
+/** A check that could not be judged, or a spec that failed before or between its checks. */
+export interface ErrorRecord extends CheckPlace {
+  kind?: CheckKind
+  message: string
+}
+
+/** The content of `run.json`. It holds no time, so the same run gives the same file. */
+export interface Run {
+  formatVersion: 1
+  /** Ordered by file, then by position in the file. */
+  checks: CheckRecord[]
+  errors: ErrorRecord[]
+  /** Why this is not the whole suite, such as "shard 1 of 3" or "filtered by test name". */
+  partial?: string
+}

@@ -1,0 +1,68 @@
+import type { PathLike } from '../core/files.js'
+import { isRecord } from '../core/json.js'
+import { is, type Rule, rule } from '../core/options.js'
+import type { Awaitable, LabelValue } from '../core/types.js'
+
+/** Says when cached predictions are out of date: a string that you change, or files and folders to hash. */
+export type Version = string | { files: readonly PathLike[] }
+
+/** The options that every source of models takes. */
+export interface SourceOptions<L extends string = string> {
+  /** Names the model in messages and reports. */
+  name?: string
+  /** The labels that the model can give. A check that expects another is an error, and does not compile. */
+  labels?: readonly L[]
+  /** Turns the disk cache on for a model whose content we cannot hash. */
+  version?: Version
+}
+
+export const sourceRules: Record<keyof SourceOptions, Rule> = {
+  name: is.string,
+  labels: rule(
+    'a list of distinct strings',
+    (value) =>
+      is.strings.accepts(value) && (value as []).length > 0 && new Set(value as []).size === (value as []).length,
+  ),
+  version: rule(
+    'a string or { files: [paths] }',
+    (value) =>
+      typeof value === 'string' ||
+      (isRecord(value) && Array.isArray(value.files) && value.files.length > 0 && value.files.every(is.path.accepts)),
+  ),
+}
+
+/** What a model may return for one input. Without `label`, the highest score is the label. */
+export type Answer<L extends LabelValue = LabelValue> =
+  | L
+  | {
+      label?: L
+      scores?: Readonly<Record<string, number>>
+      /** A regression model's value, or the score of `label` alone. */
+      score?: number
+      labels?: readonly L[]
+      output?: unknown
+      truncated?: boolean
+      invalid?: string
+    }
+
+/** What a source learns only by loading. */
+export interface Description {
+  labels?: readonly string[]
+  /** A hash of all that decides the answers: weights, tokenizer, options, engine. Turns the disk cache on. */
+  identity?: string
+}
+
+/** One way to reach a model. The runner adds batching, validation, caching and the removal of duplicates. */
+export interface Source<I> extends SourceOptions {
+  name: string
+  /** The most inputs in one call of `predict`. Default 32. */
+  batchSize?: number
+  /** The most calls of `predict` at a time. Default 1. */
+  concurrency?: number
+  /** Called once, before the first prediction. Should be quick: a fully cached run calls nothing else. */
+  describe?(): Promise<Description>
+  /** The JSON value that an input's answer is cached under, such as the whole request. Default: the input. */
+  cacheKey?(input: I): unknown
+  /** One answer for each input, in order. Throws when there is no answer: a failed request is never a verdict. */
+  predict(inputs: I[], signal: AbortSignal): Awaitable<readonly Answer[]>
+}

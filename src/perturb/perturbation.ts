@@ -1,0 +1,45 @@
+import { ModelSpecsError } from '../core/errors.js'
+import type { Random } from '../core/random.js'
+import { show } from '../core/show.js'
+import type { Awaitable } from '../core/types.js'
+
+/**
+ * Makes a variant of an input, or a list of all that it could make, or `undefined` for "does not apply".
+ * One that returns a single variant and draws from `random` is called again until the check has enough of them.
+ */
+export interface Perturbation<I = string> {
+  (input: I, random: Random): Awaitable<I | readonly I[] | undefined>
+  /** Says why an input got no variant, for the count of skipped cases: "no name found". */
+  skipReason?: string | ((input: I) => string)
+}
+
+/** A perturbation of text, with a clear error for a pair or an object. `name` is its factory: `perturb.typos()`. */
+export function textPerturbation(
+  name: string,
+  skipReason: string | ((text: string) => string),
+  change: Perturbation,
+): Perturbation {
+  const perturbation: Perturbation = (text, random) => {
+    if (typeof text === 'string') return change(text, random)
+    throw new ModelSpecsError(
+      `${name} changes text, but got ${show(text)}. Aim it at one part with perturb.on(field, ${name}).`,
+    )
+  }
+  return Object.assign(perturbation, { skipReason })
+}
+
+export function skipReasonOf<I>({ skipReason }: Perturbation<I>, input: I): string {
+  return typeof skipReason === 'function' ? skipReason(input) : (skipReason ?? 'the perturbation changed nothing')
+}
+
+/** What a perturbation returned, as a list. For a pair, `[b, a]` is one variant and `[[b, a]]` a list of one. */
+export function variantList<I>(input: I, returned: I | readonly I[] | undefined): readonly I[] {
+  if (returned === undefined) return []
+  return Array.isArray(returned) && (returned.length === 0 || depth(returned) > depth(input))
+    ? returned
+    : [returned as I]
+}
+
+function depth(value: unknown): number {
+  return Array.isArray(value) ? 1 + depth(value[0]) : 0
+}

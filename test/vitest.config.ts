@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config'
+import { sourceAlias } from './source-alias.js'
+
+// The tests that need only Node: no model download, no Python, no browser, no outside data.
+export default defineConfig({
+  resolve: { alias: sourceAlias },
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/{real,full,fixtures}/**'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    typecheck: { enabled: true, include: ['test/**/*.test-d.ts'] },
+  },
+})
