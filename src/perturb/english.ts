@@ -30,6 +30,9 @@ const FOREIGN = setOf(`
   og jeg det ikke på af til har som vi han hun kan skal jo så hej tak takk tack och att jag inte är av meget fra bor
   nie się jest na że bardzo bir ve bu çok yang ini itu tidak saya ja ei ole`)
 
+/** As in "Rio de Janeiro". */
+const NAME_PARTICLE = /(?<=\p{Lu}\p{Ll}+) (?:de la|de|del|da|di|du|van der|von|al|el)(?= \p{Lu})/gu
+
 const ENDINGS = [[/$/], [/s$/], [/(es|ed|ing|er|est)$/], [/(ed|ing|er|est)$/, 'e'], [/i(es|ed|er|est)$/, 'y']] as const
 
 /** Below 0 for a word that speaks against English, above 0 for one that speaks for it. */
@@ -53,7 +56,10 @@ function evidence(word: string, position: number): number {
 
 /** Whether a text is mostly English. One with no sign of any language, such as a bare name, counts as English. */
 export function isEnglish(text: string): boolean {
-  const prose = text.slice(0, 1000).replace(/(?:https?:\/\/|www\.|[@#])\S+|&#?\w+;|<[^<>]*>/g, ' ')
+  const prose = text
+    .slice(0, 1000)
+    .replace(/(?:https?:\/\/|www\.|[@#])\S+|&#?\w+;|<[^<>]*>/g, ' ')
+    .replace(NAME_PARTICLE, '')
   const weights = words(prose).map((word, position) => evidence(word.text, position))
   return weights.every((weight) => weight >= 0) || weights.reduce((sum, weight) => sum + weight, 0) > 0
 }
