@@ -5,6 +5,7 @@ import { sourceAlias } from './source-alias.js'
 export default defineConfig({
   resolve: { alias: sourceAlias },
   test: {
+    env: { MODEL_SPECS_CACHE: 'off' },
     include: ['test/**/*.test.ts'],
     exclude: ['test/{real,full,fixtures}/**'],
     testTimeout: 120_000,

@@ -1,11 +1,17 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { join, resolve } from 'node:path'
+
+export const DEFAULT_OUTPUT_DIR = '.model-specs'
 
 /** What the surroundings of a check decide: the plugin's options, and the test that is running. */
 export interface Context {
   seed: number
   maxFailureRate?: number
+  reportOnly?: boolean
+  outputDir: string
   /** Where predictions are kept on disk. Unset turns the cache off. */
   cacheDir?: string
+  maxCacheMegabytes?: number
   /** Aborts when the test times out or the run is cancelled. */
   signal?: AbortSignal
   /** Is told of each batch that starts, so that the worker does not end in the middle of native code. */
@@ -13,18 +19,24 @@ export interface Context {
 }
 
 interface State {
-  base: Context
+  base?: Context
   scoped: AsyncLocalStorage<Context>
 }
 
 // A test runner may load this module more than once in a process, so the state is global.
 const STATE = Symbol.for('vitest-model-specs.context')
 const holder = globalThis as { [STATE]?: State }
-holder[STATE] ??= { base: { seed: 0 }, scoped: new AsyncLocalStorage() }
+holder[STATE] ??= { scoped: new AsyncLocalStorage() }
 const state = holder[STATE]
 
+/** The defaults, which hold where no plugin says otherwise. */
+export function defaultContext(outputDir = DEFAULT_OUTPUT_DIR): Context {
+  const cacheDir = process.env.MODEL_SPECS_CACHE === 'off' ? undefined : join(resolve(outputDir), 'cache')
+  return { seed: 0, outputDir: resolve(outputDir), cacheDir }
+}
+
 export function currentContext(): Context {
-  return state.scoped.getStore() ?? state.base
+  return state.scoped.getStore() ?? state.base ?? defaultContext()
 }
 
 /** Sets the context of code that runs outside any test, such as the top level of a spec file. */

@@ -1,6 +1,7 @@
-import { mkdir } from 'node:fs/promises'
-import { dirname, relative, resolve, sep } from 'node:path'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { hasCode } from './errors.js'
 
 export type PathLike = string | URL
 
@@ -19,4 +20,12 @@ export async function writeAtomically(path: string, content: string | Buffer): P
   const { default: writeFileAtomic } = await import('write-file-atomic')
   await mkdir(dirname(path), { recursive: true })
   await writeFileAtomic(path, content)
+}
+
+/** Makes a folder that git ignores, so that users need not edit their own `.gitignore`. */
+export async function makeIgnoredFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true })
+  await writeFile(join(folder, '.gitignore'), '*\n', { flag: 'wx' }).catch((error: unknown) => {
+    if (!hasCode(error, 'EEXIST')) throw error
+  })
 }

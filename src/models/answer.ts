@@ -1,0 +1,83 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { canonicalJson, isRecord } from '../core/json.js'
+import { isLabelValue, topLabel } from '../core/labels.js'
+import { show, showList } from '../core/show.js'
+import type { Prediction } from '../core/types.js'
+
+/** Who answered, for error messages and to check the label. */
+export interface Answerer {
+  name: string
+  labels?: readonly string[]
+}
+
+const SHAPES = 'Return a label, { label, scores }, { score } or { output }.'
+
+/** Turns what a model returned into a prediction, or throws an error that names the model and the input. */
+export function toPrediction(answer: unknown, input: unknown, model: Answerer): Prediction {
+  try {
+    const prediction = isLabelValue(answer) ? { label: String(answer) } : read(answer, model.labels)
+    if (model.labels && prediction.invalid === undefined) requireDeclared(prediction, model.labels)
+    return prediction
+  } catch (error) {
+    if (!(error instanceof ModelSpecsError)) throw error
+    throw new ModelSpecsError(
+      `Model ${show(model.name)} answered ${show(input)} with ${show(answer)}. ${error.message}`,
+    )
+  }
+}
+
+function read(answer: unknown, declared: readonly string[] | undefined): Prediction {
+  if (typeof answer === 'number') throw notFinite('That')
+  if (!isRecord(answer)) throw new ModelSpecsError(`That is not a prediction. ${SHAPES}`)
+  if (answer instanceof Promise) throw new ModelSpecsError('Await it: return Promise.all(…) for a batch.')
+
+  const output = answer.output === undefined ? undefined : canonicalJson(answer.output)
+  const given = answer.label === undefined ? output : readLabel(answer.label)
+  const labels = answer.labels === undefined ? undefined : readLabels(answer.labels)
+  const oneScore = answer.score === undefined ? undefined : { [given ?? 'score']: answer.score }
+  const rawScores = answer.scores ?? oneScore
+  const scores = rawScores === undefined ? undefined : readScores(rawScores)
+  const label = given ?? (scores ? topLabel(scores, declared) : labels && (labels[0] ?? ''))
+  if (label === undefined) throw new ModelSpecsError(`It has no label. ${SHAPES}`)
+
+  const prediction: Prediction = { label }
+  if (scores) prediction.scores = scores
+  if (labels) prediction.labels = labels
+  if (output !== undefined) prediction.output = JSON.parse(output)
+  if (answer.truncated === true) prediction.truncated = true
+  if (typeof answer.invalid === 'string') prediction.invalid = answer.invalid
+  return prediction
+}
+
+function readLabel(label: unknown): string {
+  if (isLabelValue(label)) return String(label)
+  throw new ModelSpecsError('A label must be a string, a finite number or a boolean. Return { output } for other JSON.')
+}
+
+function readLabels(labels: unknown): string[] {
+  if (Array.isArray(labels)) return labels.map(readLabel)
+  throw new ModelSpecsError('`labels` must be the list of labels that apply.')
+}
+
+function readScores(scores: unknown): Record<string, number> {
+  if (!isRecord(scores) || ArrayBuffer.isView(scores) || Object.keys(scores).length === 0) {
+    throw new ModelSpecsError('`scores` must map names to numbers, as in { positive: 0.9, negative: 0.1 }.')
+  }
+  const copy = { ...scores }
+  for (const name in copy) if (!Number.isFinite(copy[name])) throw notFinite(`The score of ${show(name)}`)
+  return copy as Record<string, number>
+}
+
+function notFinite(subject: string): Error {
+  return new ModelSpecsError(
+    `${subject} is not a finite number. Look for an overflow or a division by zero in the model.`,
+  )
+}
+
+function requireDeclared(prediction: Prediction, declared: readonly string[]): void {
+  const stranger = (prediction.labels ?? [prediction.label]).find((label) => !declared.includes(label))
+  if (stranger === undefined) return
+  throw new ModelSpecsError(
+    `${show(stranger)} is not among its labels (${showList(declared)}). Add it to \`labels\`, or correct the model.`,
+  )
+}

@@ -1,0 +1,102 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout } from 'node:timers'
+import pLimit from 'p-limit'
+import { currentContext } from '../core/context.js'
+import { ModelSpecsError, messageOf } from '../core/errors.js'
+import { pacer } from '../core/pace.js'
+import { counted, show } from '../core/show.js'
+import type { Prediction } from '../core/types.js'
+import { toPrediction } from './answer.js'
+import type { Source } from './source.js'
+
+const DEFAULT_BATCH_SIZE = 32
+
+/** How long a batch that ignores an abort keeps its turn. After that it must not hold up the tests that follow. */
+const ABORT_GRACE_MS = 10_000
+
+/** `onBatch` gets each batch as it comes back, with the position of its first input. */
+export type BatchPredictor<I> = (
+  inputs: readonly I[],
+  onBatch?: (predictions: Prediction[], start: number) => Promise<void>,
+) => Promise<Prediction[]>
+
+/** Asks a source in batches, within its concurrency, and validates the answers. The first error stops the rest. */
+export function batcher<I>(source: Source<I>, labels: readonly string[] | undefined): BatchPredictor<I> {
+  const { batchSize = DEFAULT_BATCH_SIZE, concurrency = 1 } = source
+  const limit = pLimit(concurrency)
+
+  return async (inputs, onBatch) => {
+    const context = currentContext()
+    const stop = new AbortController()
+    const forwardAbort = (): void => stop.abort(context.signal?.reason)
+    const pace = pacer()
+    const predictions = new Array<Prediction>(inputs.length)
+    let next = 0
+
+    async function takeBatches(): Promise<void> {
+      while (next < inputs.length) {
+        const start = next
+        next += batchSize
+        const batch = inputs.slice(start, next)
+        const answered = await limit(async () => {
+          await pace()
+          stop.signal.throwIfAborted()
+          const asked = abandonedAfterAbort(ask(source, labels, batch, stop.signal), stop.signal)
+          context.onBatch?.(asked)
+          return asked
+        })
+        for (const [offset, prediction] of answered.entries()) predictions[start + offset] = prediction
+        await onBatch?.(answered, start)
+      }
+    }
+
+    context.signal?.addEventListener('abort', forwardAbort)
+    try {
+      const lanes = Math.min(concurrency, Math.max(1, Math.ceil(inputs.length / batchSize)))
+      // Each lane's requests may listen to the signal, which is no leak.
+      setMaxListeners(0, stop.signal)
+      await Promise.all(Array.from({ length: lanes }, takeBatches))
+      return predictions
+    } catch (error) {
+      stop.abort(error)
+      throw error
+    } finally {
+      context.signal?.removeEventListener('abort', forwardAbort)
+    }
+  }
+}
+
+async function ask<I>(
+  source: Source<I>,
+  labels: readonly string[] | undefined,
+  inputs: readonly I[],
+  signal: AbortSignal,
+): Promise<Prediction[]> {
+  const { name } = source
+  const batch = (): string => `${counted(inputs.length, 'input')}, starting with ${show(inputs[0])}`
+  let answers: unknown
+  try {
+    // Copies, since a model that edits its inputs must not change the cases.
+    const copies = inputs.map((input) => (typeof input === 'object' ? structuredClone(input) : input))
+    answers = await source.predict(copies, signal)
+  } catch (error) {
+    signal.throwIfAborted()
+    if (error instanceof ModelSpecsError) throw error
+    throw new ModelSpecsError(`Model ${show(name)} threw on ${batch()}: ${messageOf(error)}`, { cause: error })
+  }
+  if (!Array.isArray(answers) || answers.length !== inputs.length) {
+    const returned = Array.isArray(answers) ? counted(answers.length, 'prediction') : show(answers)
+    throw new ModelSpecsError(
+      `Model ${show(name)} returned ${returned} for ${batch()}. Return an array with one prediction for each input, in order.`,
+    )
+  }
+  return inputs.map((input, index) => toPrediction(answers[index], input, { name, labels }))
+}
+
+function abandonedAfterAbort<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const startClock = (): void => void setTimeout(() => reject(signal.reason), ABORT_GRACE_MS).unref()
+    signal.addEventListener('abort', startClock)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', startClock))
+  })
+}

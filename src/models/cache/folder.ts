@@ -1,0 +1,75 @@
+import { readdir, readFile, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+
+/** Holds the model's name. Its time of change is when the model's cache was last used. */
+export const NAME_FILE = 'name.txt'
+
+export const DEFAULT_MAX_MEGABYTES = 256
+
+/** A small file takes a whole block. Counting it so also bounds the number of files that a run has to open. */
+const SMALLEST_FILE_BYTES = 16_384
+
+interface Segment {
+  path: string
+  bytes: number
+  changed: number
+}
+
+/** One model's share of the cache. */
+export interface CachedModel {
+  identity: string
+  name: string
+  folder: string
+  lastUsed: Date
+  /** Oldest first. */
+  segments: Segment[]
+}
+
+/** The files of predictions in a model's folder, oldest first. Other workers may remove any of them at any time. */
+export async function segmentsOf(folder: string): Promise<Segment[]> {
+  const segments: Segment[] = []
+  for (const name of await readdir(folder).catch(() => [])) {
+    const path = join(folder, name)
+    const stats = name.endsWith('.log') ? await stat(path).catch(() => undefined) : undefined
+    if (stats) segments.push({ path, bytes: stats.size, changed: stats.mtimeMs })
+  }
+  return segments.sort((a, b) => a.changed - b.changed)
+}
+
+/** The models in the cache, least recently used first. Anything else in the folder is left out. */
+export async function cachedModels(cacheDir: string): Promise<CachedModel[]> {
+  const models: CachedModel[] = []
+  for (const identity of await readdir(cacheDir).catch(() => [])) {
+    if (!/^[0-9a-f]{32}$/.test(identity)) continue
+    const folder = join(cacheDir, identity)
+    const name = await readFile(join(folder, NAME_FILE), 'utf8').catch(() => 'unknown')
+    const lastUsed = (await stat(join(folder, NAME_FILE)).catch(() => undefined))?.mtime ?? new Date(0)
+    models.push({ identity, name, folder, lastUsed, segments: await segmentsOf(folder) })
+  }
+  return models.sort((a, b) => a.lastUsed.getTime() - b.lastUsed.getTime())
+}
+
+/** Removes the oldest predictions of the least recently used models until the rest fit. */
+export async function trimCache(cacheDir: string, maxMegabytes = DEFAULT_MAX_MEGABYTES): Promise<void> {
+  const segments = (await cachedModels(cacheDir)).flatMap((model) => model.segments)
+  const cost = ({ bytes }: Segment): number => Math.max(bytes, SMALLEST_FILE_BYTES)
+  let excess = segments.reduce((sum, segment) => sum + cost(segment), 0) - maxMegabytes * 1e6
+  for (const segment of segments) {
+    if (excess <= 0) break
+    await rm(segment.path, { force: true })
+    excess -= cost(segment)
+  }
+}
+
+export async function sizeOf({ segments }: CachedModel): Promise<{ predictions: number; bytes: number }> {
+  const size = { predictions: 0, bytes: 0 }
+  for (const { path, bytes } of segments) {
+    size.predictions += (await readFile(path, 'latin1').catch(() => '')).split('\n').length - 1
+    size.bytes += bytes
+  }
+  return size
+}
+
+export function removeModel({ folder }: CachedModel): Promise<void> {
+  return rm(folder, { recursive: true, force: true })
+}

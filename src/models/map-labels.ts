@@ -1,0 +1,113 @@
+import { ModelSpecsError, messageOf } from '../core/errors.js'
+import { isRecord } from '../core/json.js'
+import { areProbabilities, isLabelValue, topLabel, unknownLabelError } from '../core/labels.js'
+import { is, rule, validateOptions, validateValue } from '../core/options.js'
+import { show } from '../core/show.js'
+import type { LabelValue, Prediction } from '../core/types.js'
+import { toPrediction } from './answer.js'
+import type { Backend } from './backend.js'
+import { type Model, type ModelLike, modelOnBackend, unwrapModel } from './model.js'
+import { type Answer, type SourceOptions, sourceRules } from './source.js'
+
+type LabelMap = Readonly<Record<string, LabelValue>>
+type Mapper = (prediction: Prediction) => Answer
+type Mapped<L extends string, M extends LabelMap> =
+  `${M[keyof M]}` | (string extends L ? never : Exclude<L, `${keyof M & (string | number)}`>)
+
+const mapping = rule(
+  'an object from old labels to new ones, or a function of the prediction',
+  (value) => is.function.accepts(value) || (isRecord(value) && Object.values(value).every(isLabelValue)),
+)
+
+/**
+ * Renames a model's labels. Where several get one name their scores add up, and the highest sum is the label.
+ * A label that the map leaves out keeps its name.
+ */
+export function mapLabels<I, L extends string, const M extends LabelMap>(
+  model: ModelLike<I, L>,
+  map: M,
+  options?: SourceOptions<Mapped<L, M>>,
+): Model<I, Mapped<L, M>>
+/** Makes a new answer from each prediction, as with a threshold on a score. A bare label keeps the old scores. */
+export function mapLabels<I, L extends string, const N extends string = string>(
+  model: ModelLike<I, L>,
+  map: (prediction: Prediction<L>) => Answer,
+  options?: SourceOptions<N>,
+): Model<I, N>
+export function mapLabels<I>(model: ModelLike<I>, map: LabelMap | Mapper, options: SourceOptions = {}): Model<I> {
+  validateValue('mapLabels()', 'the map', map, mapping)
+  validateOptions('mapLabels()', options, sourceRules)
+  const inner = unwrapModel(model)
+  const { name = inner.name } = options
+  const mapper = typeof map === 'function' ? keepingScores(map) : renamer(map)
+  const labelsAfter = (labels?: readonly string[]): readonly string[] | undefined =>
+    options.labels ?? (typeof map === 'function' ? undefined : labels && renameAll(map, labels))
+
+  // The disk cache holds the inner model's answers, so an edited map takes effect at once and needs no version.
+  const backend: Backend<I> = async (connectOptions) => {
+    const connection = await inner.backend(connectOptions)
+    if (typeof map !== 'function') requireKnown(Object.keys(map), inner.name, connection.labels)
+    const labels = labelsAfter(connection.labels)
+    const convert = (prediction: Prediction, input: I): Prediction => {
+      if (prediction.invalid !== undefined) return prediction
+      const mapped = toPrediction(attempt(mapper, prediction, name, input), input, { name, labels })
+      return prediction.truncated ? { ...mapped, truncated: true } : mapped
+    }
+    return {
+      ...connection,
+      labels,
+      scoresAreNotLabels: typeof map === 'function' || connection.scoresAreNotLabels,
+      predict: async (inputs) => (await connection.predict(inputs)).map((p, index) => convert(p, inputs[index] as I)),
+    }
+  }
+  return modelOnBackend(name, labelsAfter(typeof model === 'function' ? undefined : model.labels), backend)
+}
+
+function attempt(mapper: Mapper, prediction: Prediction, model: string, input: unknown): Answer {
+  try {
+    return mapper(prediction)
+  } catch (error) {
+    const message = `mapLabels() failed on the answer of ${show(model)} to ${show(input)}: ${messageOf(error)}`
+    throw new ModelSpecsError(message, { cause: error })
+  }
+}
+
+function requireKnown(names: readonly string[], model: string, labels: readonly string[] | undefined): void {
+  const stranger = labels && names.find((name) => !labels.includes(name))
+  if (stranger !== undefined) throw unknownLabelError(model, stranger, labels!, 'Correct that key in mapLabels().')
+}
+
+function keepingScores(map: Mapper): Mapper {
+  return (prediction) => {
+    const answer = map(structuredClone(prediction))
+    return isLabelValue(answer) ? { label: answer, scores: prediction.scores } : answer
+  }
+}
+
+function rename(map: LabelMap, label: string): string {
+  return Object.hasOwn(map, label) ? String(map[label]) : label
+}
+
+function renameAll(map: LabelMap, labels: readonly string[]): string[] {
+  return [...new Set(labels.map((label) => rename(map, label)))]
+}
+
+function renamer(map: LabelMap): Mapper {
+  return ({ label, labels, scores, output }) => {
+    const renamed = { label: rename(map, label), labels: labels && renameAll(map, labels), output }
+    if (!scores) return renamed
+    const merged = new Map<string, number>()
+    for (const [old, score] of Object.entries(scores)) {
+      const name = rename(map, old)
+      const before = merged.get(name)
+      // The labels of a multi-label head are not alternatives, so their sum is no probability.
+      merged.set(name, before === undefined ? score : labels ? Math.max(before, score) : before + score)
+    }
+    const newScores = Object.fromEntries(merged)
+    if (labels || merged.size === Object.keys(scores).length) return { ...renamed, scores: newScores }
+    if (!areProbabilities(scores)) {
+      throw new ModelSpecsError(`${show(scores)} lie outside 0 to 1, so they do not add up. Apply softmax first.`)
+    }
+    return { ...renamed, label: topLabel(newScores, [...merged.keys()]), scores: newScores }
+  }
+}

@@ -1,0 +1,87 @@
+import { ModelSpecsError, messageOf } from '../core/errors.js'
+import { isRecord } from '../core/json.js'
+import { pacer } from '../core/pace.js'
+import { show } from '../core/show.js'
+import type { Awaitable, Prediction } from '../core/types.js'
+import { type Backend, backendOf } from './backend.js'
+import { type Runner, startRunner } from './runner.js'
+import type { Answer, Source } from './source.js'
+
+/** A model that takes inputs of type `I` and gives the labels `L`. */
+export interface Model<I = string, L extends string = string> {
+  readonly name: string
+  /** The labels that were declared. Those of a checkpoint are known only once it has loaded, and are not here. */
+  readonly labels?: readonly L[]
+  /** One prediction for each input, in order. */
+  readonly predict: (inputs: readonly I[]) => Promise<Prediction<L>[]>
+}
+
+/** The quickest model: one input in, a label or a prediction out. It is called for one input at a time. */
+export type ModelFunction<I = string> = (input: I) => Awaitable<Answer>
+
+export type ModelLike<I = string, L extends string = string> = Model<I, L> | ModelFunction<I>
+
+// On `predict` and not on the model, so that a wrapper such as `{ ...model, predict }` is really the one tested.
+const BACKEND = Symbol.for('vitest-model-specs.backend')
+
+export function createModel<I, L extends string = string>(source: Source<I>): Model<I, L> {
+  return modelOnBackend(source.name, source.labels as readonly L[] | undefined, backendOf(source))
+}
+
+export function modelOnBackend<I, L extends string>(
+  name: string,
+  labels: readonly L[] | undefined,
+  backend: Backend<I>,
+): Model<I, L> {
+  async function predict(inputs: readonly I[]): Promise<Prediction<L>[]> {
+    if (!Array.isArray(inputs)) {
+      throw new ModelSpecsError(`predict() takes an array of inputs, but got ${show(inputs)}. Write predict([input]).`)
+    }
+    const runner = await startRunner(name, backend)
+    return structuredClone(await runner.predict(inputs)) as Prediction<L>[]
+  }
+  return { name, labels, predict: Object.assign(predict, { [BACKEND]: backend }) }
+}
+
+/** The name and backend of anything that may stand for a model. */
+export function unwrapModel<I>(model: ModelLike<I>): { name: string; backend: Backend<I> } {
+  if (typeof model === 'function') {
+    const source = functionSource(model)
+    return { name: source.name, backend: backendOf(source) }
+  }
+  if (!isRecord(model) || typeof model.predict !== 'function') {
+    const fix = model instanceof Promise ? 'Await it first.' : 'Pass a function, defineModel(…) or fromPretrained(…).'
+    throw new ModelSpecsError(`${show(model)} is not a model. ${fix}`)
+  }
+  const { name = 'model', labels } = model
+  const ours = (model.predict as { [BACKEND]?: Backend<I> })[BACKEND]
+  return { name, backend: ours ?? backendOf({ name, labels, predict: (inputs) => model.predict(inputs) }) }
+}
+
+export function runnerFor<I>(model: ModelLike<I>, repeats?: number): Promise<Runner<I>> {
+  const { name, backend } = unwrapModel(model)
+  return startRunner(name, backend, repeats)
+}
+
+function functionSource<I>(answer: ModelFunction<I>): Source<I> {
+  const name = answer.name || 'model'
+  return {
+    name,
+    batchSize: 1024,
+    async predict(inputs, signal) {
+      const pace = pacer(signal)
+      const answers: Answer[] = []
+      for (const input of inputs) {
+        await pace()
+        try {
+          answers.push(await answer(input))
+        } catch (error) {
+          throw new ModelSpecsError(`Model ${show(name)} threw on ${show(input)}: ${messageOf(error)}`, {
+            cause: error,
+          })
+        }
+      }
+      return answers
+    },
+  }
+}

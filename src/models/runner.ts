@@ -1,0 +1,73 @@
+import { canonicalJson } from '../core/json.js'
+import type { Prediction } from '../core/types.js'
+import type { Backend } from './backend.js'
+import { LabelWatch } from './label-watch.js'
+import { combineRepeats } from './repeats.js'
+
+/** Past this many remembered answers the runner starts afresh, so that a million cases fit in memory. */
+const MAX_REMEMBERED = 100_000
+
+export interface Usage {
+  /** Predictions asked for, duplicates and cached ones included. */
+  queries: number
+  cacheHits: number
+  truncated: number
+  /** Inputs whose repeated answers disagreed. */
+  inconsistent: number
+}
+
+/** One check's use of a model. It asks for each distinct input once, and keeps count. */
+export interface Runner<I> {
+  name: string
+  identity?: string
+  wantsAllAtOnce: boolean
+  labels: LabelWatch
+  usage: Usage
+  predict(inputs: readonly I[]): Promise<Prediction[]>
+}
+
+export async function startRunner<I>(name: string, backend: Backend<I>, repeats = 1): Promise<Runner<I>> {
+  const connection = await backend({ fresh: repeats > 1 })
+  const labels = new LabelWatch(name, connection)
+  const usage: Usage = { queries: 0, cacheHits: 0, truncated: 0, inconsistent: 0 }
+  let remembered = new Map<string, Prediction>()
+
+  async function askRepeatedly(inputs: readonly I[]): Promise<Prediction[]> {
+    const rounds: Prediction[][] = []
+    while (rounds.length < repeats) rounds.push(await connection.predict(inputs))
+    return inputs.map((_, index) => {
+      const { prediction, agreed } = combineRepeats(rounds.map((round) => round[index]!))
+      if (!agreed) usage.inconsistent++
+      return prediction
+    })
+  }
+
+  async function predict(inputs: readonly I[]): Promise<Prediction[]> {
+    if (remembered.size > MAX_REMEMBERED) remembered = new Map()
+    const answers = remembered
+    const keys = inputs.map(keyOf)
+    const unseen = new Map<string, I>()
+    for (const [index, key] of keys.entries()) if (!answers.has(key)) unseen.set(key, inputs[index] as I)
+    if (unseen.size > 0) {
+      const predictions = await (repeats > 1 ? askRepeatedly : connection.predict)([...unseen.values()])
+      let index = 0
+      for (const key of unseen.keys()) {
+        const prediction = predictions[index++]!
+        answers.set(key, prediction)
+        labels.see(prediction)
+        if (prediction.truncated) usage.truncated++
+      }
+    }
+    usage.queries += inputs.length * repeats
+    usage.cacheHits = connection.cacheHits()
+    return keys.map((key) => answers.get(key)!)
+  }
+
+  const { identity, wantsAllAtOnce = false } = connection
+  return { name, identity, wantsAllAtOnce, labels, usage, predict }
+}
+
+/** Text is its own key, which saves a copy. The prefix, a noncharacter, keeps the number 1 apart from "1". */
+function keyOf(input: unknown): string {
+  return typeof input === 'string' ? input : `\uffff${canonicalJson(input)}`
+}
