@@ -1,0 +1,66 @@
+import { hash32, mix32 } from '../core/hash.js'
+import { BLOCK, drawBlock, drawOne } from './rendezvous.js'
+
+/** One thing to choose in a template, such as `name1`. Variables of one slot never hold the same value. */
+export interface Variable {
+  name: string
+  slot: string
+  values: readonly unknown[]
+  /** A hash of each value's text. */
+  hashes: Uint32Array
+}
+
+/** For each variable, the index of its value. Generators here reuse one array, so read it before the next. */
+export type Choice = readonly number[]
+
+/** For each variable, the earlier ones from which it must differ. */
+function rivalsOf(variables: readonly Variable[]): number[][] {
+  return variables.map(({ slot }, position) =>
+    variables.slice(0, position).flatMap((other, index) => (other.slot === slot ? [index] : [])),
+  )
+}
+
+/** How many ways there are to choose the variables from `start` on. Beyond 2^53 it is rounded. */
+export function countChoices(variables: readonly Variable[], start = 0): number {
+  const free = rivalsOf(variables).map((rivals, position) => variables[position]!.values.length - rivals.length)
+  return free.slice(start).reduce((product, count) => product * count, 1)
+}
+
+/** Every choice that starts with `fixed`, the last variable changing fastest. */
+export function* allChoices(variables: readonly Variable[], fixed: Choice = []): Generator<Choice> {
+  const rivals = rivalsOf(variables)
+  const choice = variables.map((_, position) => fixed[position] ?? -1)
+  let position = fixed.length
+  while (position >= fixed.length) {
+    if (position === variables.length) {
+      yield choice
+      position--
+      continue
+    }
+    const index = ++choice[position]!
+    if (index === variables[position]!.values.length) choice[position--] = -1
+    else if (!rivals[position]!.some((rival) => choice[rival] === index)) position++
+  }
+}
+
+/** Choices at random, with repeats. Once few can be missing, all of them follow, so that none is out of reach. */
+export function* randomChoices(variables: readonly Variable[], salt: number): Generator<Choice> {
+  const rivals = rivalsOf(variables)
+  const salts = variables.map(({ name }) => hash32(name, salt))
+  const choice = variables.map(() => 0)
+  const draws = 3 * countChoices(variables)
+  for (let start = 0; start < draws; start += BLOCK) {
+    const blocks = variables.map(({ hashes }, position) => drawBlock(hashes, mix32(salts[position]! + start)))
+    for (let draw = 0; draw < BLOCK && start + draw < draws; draw++) {
+      for (let position = 0; position < variables.length; position++) {
+        const index = blocks[position]![draw]!
+        choice[position] = index
+        if (!rivals[position]!.some((rival) => choice[rival] === index)) continue
+        const taken = rivals[position]!.map((rival) => choice[rival]!)
+        choice[position] = drawOne(variables[position]!.hashes, mix32(~salts[position]! + start + draw), taken)
+      }
+      yield choice
+    }
+  }
+  yield* allChoices(variables)
+}

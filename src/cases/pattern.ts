@@ -1,0 +1,72 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { canonicalJson, isRecord } from '../core/json.js'
+import { show } from '../core/show.js'
+import type { TestCase } from '../core/types.js'
+import type { Choice, Variable } from './combinations.js'
+import { type SlotLists, variablesOf, wordsOf } from './slots.js'
+import { fillText, type ParsedText, parseText, withArticle } from './template-text.js'
+
+/** One text of a template, or one pair or object of texts, bound to its slots. */
+export interface Pattern {
+  text: unknown
+  variables: readonly Variable[]
+  /** Gives the maker of cases for choices of these variables, which are the pattern's own in any order. */
+  caseMaker(variables: readonly Variable[]): (choice: Choice) => TestCase<unknown>
+}
+
+type Fill = (choice: Choice) => unknown
+
+export function bindPattern(text: unknown, slots: SlotLists): Pattern {
+  const texts = textsIn(text)
+  if (texts.length === 0) {
+    throw new ModelSpecsError(
+      `template(): the text must be a string, or a pair or object of them, but is ${show(text)}.`,
+    )
+  }
+  const placeholders = texts.flatMap((one) => parseText(one).placeholders)
+
+  function caseMaker(variables: readonly Variable[]): (choice: Choice) => TestCase<unknown> {
+    const fill = filler(text, variables)
+    const blank = Object.fromEntries(variables.map(({ name }): [string, unknown] => [name, undefined]))
+    return (choice) => {
+      const meta = { ...blank }
+      for (let position = 0; position < variables.length; position++) {
+        const { name, values } = variables[position]!
+        meta[name] = values[choice[position]!]
+      }
+      return { input: fill(choice), meta }
+    }
+  }
+
+  return { text, variables: variablesOf(placeholders, slots), caseMaker }
+}
+
+function textsIn(text: unknown): string[] {
+  if (typeof text === 'string') return [text]
+  if (typeof text !== 'object' || text === null) return []
+  // Refuses what is no JSON value, a circular one included.
+  canonicalJson(text)
+  return Object.values(text).flatMap(textsIn)
+}
+
+function filler(text: unknown, variables: readonly Variable[]): Fill {
+  if (typeof text === 'string') return textFiller(parseText(text), variables)
+  if (Array.isArray(text)) {
+    const items = text.map((item) => filler(item, variables))
+    return (choice) => items.map((fill) => fill(choice))
+  }
+  if (!isRecord(text)) return () => text
+  const fields = Object.entries(text).map(([key, value]) => [key, filler(value, variables)] as const)
+  return (choice) => Object.fromEntries(fields.map(([key, fill]) => [key, fill(choice)]))
+}
+
+function textFiller(parsed: ParsedText, variables: readonly Variable[]): Fill {
+  const positions = parsed.placeholders.map(({ name }) => variables.findIndex((variable) => variable.name === name))
+  const fillings = parsed.placeholders.map((placeholder, index) =>
+    variables[positions[index]!]!.values.map((value) => {
+      const words = wordsOf(value, placeholder)
+      return placeholder.article && words !== '' ? withArticle(placeholder.article, words) : words
+    }),
+  )
+  return (choice) => fillText(parsed, (index) => fillings[index]![choice[positions[index]!]!]!)
+}

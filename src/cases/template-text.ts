@@ -1,0 +1,73 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { show } from '../core/show.js'
+import { indefiniteArticle } from './article.js'
+
+/** What stands between braces: `{a:person.job}` has the article `a`, the name `person` and the fields `['job']`. */
+export interface Placeholder {
+  source: string
+  article?: 'a' | 'A'
+  name: string
+  fields: string[]
+}
+
+/** A text cut at its placeholders: one more literal than placeholders, the first before them all. */
+export interface ParsedText {
+  literals: string[]
+  placeholders: Placeholder[]
+}
+
+const BRACES = /(\{\{|\}\}|\{[^{}]*\}|[{}])/
+const PLACEHOLDER = /^\{(?:(a|A):)?([\p{L}\p{M}\p{N}_$-]+(?:\.[\p{L}\p{M}\p{N}_$-]+)*)\}$/u
+
+export function parseText(text: string): ParsedText {
+  const literals = ['']
+  const placeholders: Placeholder[] = []
+  for (const [index, piece] of text.split(BRACES).entries()) {
+    if (index % 2 === 0) literals[literals.length - 1] += piece
+    else if (piece === '{{' || piece === '}}') literals[literals.length - 1] += piece.slice(1)
+    else {
+      placeholders.push(parsePlaceholder(piece, text))
+      literals.push('')
+    }
+  }
+  return { literals, placeholders }
+}
+
+function parsePlaceholder(source: string, text: string): Placeholder {
+  const [, article, path] = PLACEHOLDER.exec(source) ?? []
+  if (path === undefined) {
+    throw new ModelSpecsError(
+      `template(): cannot read ${show(source)} in ${show(text)}. Write {slot}, {a:slot} or {slot.field}, and {{ or }} for a brace itself.`,
+    )
+  }
+  const [name, ...fields] = path.split('.')
+  return { source, article: article as Placeholder['article'], name: name!, fields }
+}
+
+/** The article that a placeholder asks for, before these words. */
+export function withArticle(article: 'a' | 'A', words: string): string {
+  return `${article}${indefiniteArticle(words).slice(1)} ${words}`
+}
+
+/**
+ * The text with a filling for each placeholder. An empty filling leaves no double space, and hands its article on to
+ * the next word. Other fillings already have theirs.
+ */
+export function fillText({ literals, placeholders }: ParsedText, fillingAt: (index: number) => string): string {
+  let text = literals[placeholders.length]!
+  for (let index = placeholders.length - 1; index >= 0; index--) {
+    const before = literals[index]!
+    const filling = fillingAt(index)
+    const { article } = placeholders[index]!
+    if (filling !== '') text = before + filling + text
+    else if (article) text = before + withArticle(article, text.trimStart())
+    else text = closeGap(before, text, index === 0)
+  }
+  return text
+}
+
+function closeGap(before: string, after: string, isFirst: boolean): string {
+  if (before.endsWith(' ') && /^(?:[ .,;:!?)]|$)/.test(after)) return before.slice(0, -1) + after
+  const opens = before === '' ? isFirst : /[(\n“]$/.test(before)
+  return before + (opens ? after.replace(/^ /, '') : after)
+}
