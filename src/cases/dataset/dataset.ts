@@ -1,0 +1,74 @@
+import { type PathLike, toPath } from '../../core/files.js'
+import { isRecord } from '../../core/json.js'
+import { isLabelValue } from '../../core/labels.js'
+import { is, rule, validateOptions, validateValue } from '../../core/options.js'
+import { warn } from '../../core/warn.js'
+import { type CaseSet, caseSet } from '../case-set.js'
+import type { LabelNames } from './labels.js'
+import { FILE_RULES, readTable } from './table/read-table.js'
+import { aboutFile, type Column, type FileOptions, FORMATS, type Format } from './table/table.js'
+import { columnsIn, type InputColumns, QUESTION_INPUT, toCases } from './to-cases.js'
+
+export interface DatasetOptions<Input extends InputColumns = InputColumns> extends Omit<FileOptions, 'format'> {
+  /**
+   * The column of the input, by name or by position from 0: `'text'`, `['premise', 'hypothesis']` for a pair, or
+   * `{ question: 'q', context: 'passage' }` for an object. Default: the column `input`, `text` or `sentence`.
+   */
+  input?: Input
+  /** The column of the right label. Default: the column `label` if `input` is not set or `labels` is, or else none. */
+  label?: Column
+  /** Renames every label of the file: `{ 0: 'NEGATIVE', 1: 'POSITIVE' }`. `null` keeps a row without its label. */
+  labels?: LabelNames
+  /** Default: told from the file's name and content. `'squad'` types the input as `{ question, context }`. */
+  format?: Format | 'squad'
+}
+
+type InputOf<Columns> = Columns extends Column ? string : { -readonly [Key in keyof Columns]: string }
+
+const isColumn = (value: unknown): boolean =>
+  typeof value === 'string' || (is.integer.accepts(value) && Number(value) >= 0)
+
+/** Whether the value is a list or an object that has items, all of which pass. */
+const allOf = (value: unknown, test: (item: unknown) => boolean): boolean =>
+  (Array.isArray(value) || isRecord(value)) && Object.values(value).length > 0 && Object.values(value).every(test)
+
+const COLUMN = rule("a column's name or its position from 0", isColumn)
+const RULES = {
+  input: is.either(
+    COLUMN,
+    rule('a list or an object of those', (value) => allOf(value, isColumn)),
+  ),
+  label: COLUMN,
+  labels: rule("an object or a list of new names, such as { 0: 'NEGATIVE', 1: 'POSITIVE' }", (value) =>
+    allOf(value, (name) => name === null || isLabelValue(name)),
+  ),
+  ...FILE_RULES,
+  format: is.oneOf(...FORMATS, 'squad'),
+}
+
+/**
+ * Reads CSV, TSV, JSON, JSON Lines, Parquet, SQuAD, CoNLL or plain text, with one case for each row. The columns that
+ * are neither input nor label become `meta`.
+ */
+export function dataset<const Columns extends InputColumns>(
+  path: PathLike,
+  options: DatasetOptions<Columns> & { input: Columns },
+): Promise<CaseSet<InputOf<Columns>>>
+/** Reads questions, with the list of their right answers as the label. */
+export function dataset(
+  path: PathLike,
+  options: DatasetOptions & { format: 'squad' },
+): Promise<CaseSet<{ question: string; context: string }>>
+/** Reads a data file by its usual column names. Give `Input` where the file's inputs are not texts. */
+export function dataset<Input = string>(path: PathLike, options?: DatasetOptions): Promise<CaseSet<Input>>
+export async function dataset(path: PathLike, options: DatasetOptions = {}): Promise<CaseSet<unknown>> {
+  validateValue('dataset()', 'the path', path, is.path)
+  validateOptions('dataset()', options, RULES)
+  const { format, label, labels, input = format === 'squad' ? QUESTION_INPUT : undefined, ...saved } = options
+  const file = toPath(path)
+  const wanted = [...columnsIn(input), ...columnsIn(label)]
+  const table = await readTable(file, { ...saved, format: format === 'squad' ? undefined : format, wanted })
+  const { cases, notes } = await aboutFile(file, () => toCases(table, { input, label, labels }))
+  for (const note of [...(table.notes ?? []), ...notes]) warn(`${file}: ${note}`)
+  return caseSet<unknown>(cases)
+}

@@ -1,0 +1,90 @@
+import { ModelSpecsError } from '../../core/errors.js'
+import { isRecord } from '../../core/json.js'
+import { isLabelValue } from '../../core/labels.js'
+import { show, showList } from '../../core/show.js'
+import type { LabelValue } from '../../core/types.js'
+import { cellOf, type Field } from './columns.js'
+import { isMissingNumber, isNumeric } from './table/cells.js'
+import type { Row, Table } from './table/table.js'
+
+/** New names by the file's labels, or in a list by class number. `null` leaves a row without a label. */
+export type LabelNames = Readonly<Record<string, LabelValue | null>> | readonly (LabelValue | null)[]
+
+type Label = string | string[] | undefined
+
+const isBoolean = (label: string): boolean => /^(?:true|false)$/i.test(label)
+
+/** Gives each row's label: tidied, and renamed by `labels`. */
+export function labelReader(table: Table, field: Field, labels: LabelNames | undefined): (row: Row) => Label {
+  const tidy = tidierFor(table.rows.map((row) => cellOf(row, field)))
+  const rename = labels && renamer(labels, table.classNames?.[field.index])
+
+  function readOne(value: unknown, row: Row): string | undefined {
+    if (value === undefined || value === null) return undefined
+    const place = `The label on ${table.unit} ${row.at}`
+    if (!isLabelValue(value)) {
+      throw new ModelSpecsError(
+        `${place} is ${show(value)}, not a text, a number or a list of them. Set \`label\` to another column, or to a field such as ${show(`${field.name}.name`)}.`,
+      )
+    }
+    const written = String(value).trim()
+    const renamed = rename?.(written)
+    if (renamed !== undefined) return renamed === null ? undefined : String(renamed)
+    const label = tidy(written)
+    if (label === undefined || !labels) return label
+    throw new ModelSpecsError(
+      `${place} is ${show(written)}, but \`labels\` names only ${showList(Object.keys(labels))}. Add it there, with null to keep its rows without a label.`,
+    )
+  }
+
+  return (row) => {
+    const cell = cellOf(row, field)
+    const answers = answersIn(cell, field)
+    if (answers) return answers.length > 0 ? [...new Set(answers)] : ['']
+    if (!Array.isArray(cell)) return readOne(cell, row)
+    const list = cell.flatMap((value) => readOne(value, row) ?? [])
+    return list.length > 0 ? [...new Set(list)] : undefined
+  }
+}
+
+/** The right answers to a question, as SQuAD or Hugging Face's copy of it stores them. */
+function answersIn(cell: unknown, { name }: Field): string[] | undefined {
+  if (Array.isArray(cell) && cell.length === 0) return /^answers$/i.test(name) ? [] : undefined
+  const texts = Array.isArray(cell) ? cell.map((answer) => answer?.text) : isRecord(cell) ? cell.text : undefined
+  return Array.isArray(texts) && texts.every((text) => typeof text === 'string') ? texts : undefined
+}
+
+/** Undoes what spreadsheets and pandas do to a column of numbers or booleans. Any other label stays as written. */
+function tidierFor(cells: readonly unknown[]): (label: string) => string | undefined {
+  const written = new Set(cells.filter(isLabelValue).map((cell) => String(cell).trim()))
+  const present = [...written].filter((label) => label !== '' && !isMissingNumber(label))
+  if (present.length === 0 || !(present.every(isNumeric) || present.every(isBoolean))) {
+    return (label) => label || undefined
+  }
+  return (label) => (label === '' || isMissingNumber(label) ? undefined : plainForm(label))
+}
+
+/** `5` for `5.0`, `5,0` and `5e0`, and `true` for `TRUE`. Codes such as `007` and `1.10` stay. */
+function plainForm(label: string): string {
+  if (isBoolean(label)) return label.toLowerCase()
+  const whole = /^(-?\d+)(?:\.0*|,00?)$/.exec(label)?.[1]
+  if (whole !== undefined) return whole
+  return /^-?\d(?:\.\d+)?e[+-]?\d\d?$/i.test(label) ? String(Number(label)) : label
+}
+
+function renamer(
+  labels: LabelNames,
+  classNames: readonly string[] = [],
+): (label: string) => LabelValue | null | undefined {
+  const looseKey = (label: string): string => plainForm(label.trim()).normalize().toLowerCase()
+  const exact = new Map(Object.entries(labels))
+  const loose = new Map([...exact].map(([from, to]) => [looseKey(from), to]))
+  const renamedAlready = new Set([...exact.values()].filter(isLabelValue).map(String))
+  return (label) => {
+    if (exact.has(label)) return exact.get(label)
+    if (loose.has(looseKey(label))) return loose.get(looseKey(label))
+    const classNumber = classNames.indexOf(label)
+    if (classNumber >= 0 && exact.has(String(classNumber))) return exact.get(String(classNumber))
+    return renamedAlready.has(label) ? label : undefined
+  }
+}

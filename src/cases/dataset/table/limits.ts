@@ -1,0 +1,17 @@
+import { ModelSpecsError } from '../../../core/errors.js'
+import { counted } from '../../../core/show.js'
+
+export const MAX_BYTES = 100_000_000
+const MAX_ROWS = 1_000_000
+const MAX_CELLS = 20_000_000
+
+export function tooLarge(limit = `${MAX_BYTES / 1e6} MB`): ModelSpecsError {
+  return new ModelSpecsError(
+    `The data is over the limit of ${limit}, as all of it is held in memory. Save a sample of its rows, and read that.`,
+  )
+}
+
+export function checkSize(rows: number, columns = 1): void {
+  if (rows > MAX_ROWS) throw tooLarge(counted(MAX_ROWS, 'row'))
+  if (rows * columns > MAX_CELLS) throw tooLarge(counted(MAX_CELLS, 'cell'))
+}

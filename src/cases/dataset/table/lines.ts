@@ -1,0 +1,27 @@
+import { checkSize } from './limits.js'
+
+export interface Line {
+  at: number
+  text: string
+}
+
+/** The lines that are not blank. Only CR and LF end a line: U+0085 and U+2028 occur inside real sentences. */
+export function* filledLines(text: string, firstLine = 1): Generator<Line> {
+  let at = firstLine
+  let count = 0
+  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    if (line!.trim() !== '') {
+      checkSize(++count)
+      yield { at, text: line! }
+    }
+    at++
+  }
+}
+
+export function countLineEnds(text: string): number {
+  return text.match(/\r\n?|\n/g)?.length ?? 0
+}
+
+export function lineAt(text: string, index: number): number {
+  return countLineEnds(text.slice(0, index)) + 1
+}

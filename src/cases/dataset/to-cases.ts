@@ -1,0 +1,76 @@
+import { ModelSpecsError } from '../../core/errors.js'
+import { counted, show } from '../../core/show.js'
+import type { TestCase } from '../../core/types.js'
+import { cellOf, defaultInput, type Field, findField, firstPresent, metaKeys } from './columns.js'
+import { type LabelNames, labelReader } from './labels.js'
+import type { Column, Row, Table } from './table/table.js'
+
+/** One column for a text, a list for a pair, or columns by key for an object. */
+export type InputColumns = Column | readonly Column[] | Readonly<Record<string, Column>>
+
+export interface CaseColumns {
+  input?: InputColumns
+  label?: Column
+  labels?: LabelNames
+}
+
+export const QUESTION_INPUT = { question: 'question', context: 'context' }
+
+export function columnsIn(input: InputColumns | undefined): Column[] {
+  return input === undefined ? [] : typeof input === 'object' ? Object.values(input) : [input]
+}
+
+/** A case for each row, and sentences for the user on the rows that have no label. */
+export function toCases(table: Table, options: CaseColumns): { cases: TestCase<unknown>[]; notes: string[] } {
+  if (table.rows.length === 0) {
+    const hint = table.columns.some(Boolean) ? ' If its first line is one, set `header: false`.' : ''
+    throw new ModelSpecsError(`The file has no rows of data. Check that it was saved whole.${hint}`)
+  }
+  const label = labelField(table, options)
+  const input = options.input ?? (hasQuestions(table) ? QUESTION_INPUT : defaultInput(table, label?.index))
+  const fields = columnsIn(input).map((column) => findField(table, column, 'input'))
+  const readInput = inputReader(table, input, fields)
+  const readLabel = label && labelReader(table, label, options.labels)
+  const keys = metaKeys(table, label ? [...fields, label] : fields)
+
+  const cases = table.rows.map((row) => {
+    const testCase: TestCase<unknown> = { input: readInput(row) }
+    const expected = readLabel?.(row)
+    if (expected !== undefined) testCase.label = expected
+    const meta = keys.map(([key, index]) => [key, row.cells[index]]).filter(([, value]) => value !== undefined)
+    if (meta.length > 0) testCase.meta = Object.fromEntries(meta)
+    return testCase
+  })
+  const unlabelled = label ? table.rows.filter((_, index) => cases[index]!.label === undefined) : []
+  const note = `No label for ${counted(unlabelled.length, 'case')}, first on ${table.unit} ${unlabelled[0]?.at}.`
+  return { cases, notes: unlabelled.length > 0 ? [note] : [] }
+}
+
+function hasQuestions(table: Table): boolean {
+  return Object.values(QUESTION_INPUT).every((name) => firstPresent(table, [name]))
+}
+
+/** A caller who names the input and says nothing of labels gets none. */
+function labelField(table: Table, { input, label, labels }: CaseColumns): Field | undefined {
+  if (label !== undefined) return findField(table, label, 'label')
+  const answers = hasQuestions(table) ? firstPresent(table, ['answers']) : undefined
+  const usual = answers ?? (input === undefined || labels ? firstPresent(table, ['label']) : undefined)
+  if (usual !== undefined) return findField(table, usual, 'label')
+  if (labels) throw new ModelSpecsError('`labels` is set, but no column is named "label". Set `label` to their column.')
+  return undefined
+}
+
+function inputReader(table: Table, input: InputColumns, fields: readonly Field[]): (row: Row) => unknown {
+  function readPart(row: Row, field: Field): unknown {
+    const cell = cellOf(row, field)
+    if (cell !== undefined) return typeof cell === 'object' ? (cell ?? '') : String(cell)
+    throw new ModelSpecsError(
+      `There is no ${show(field.name)} on ${table.unit} ${row.at}. Add it, as "" for an empty text, or set \`input\` to a column that every row has.`,
+    )
+  }
+
+  if (typeof input !== 'object') return (row) => readPart(row, fields[0]!)
+  if (Array.isArray(input)) return (row) => fields.map((field) => readPart(row, field))
+  const keys = Object.keys(input)
+  return (row) => Object.fromEntries(keys.map((key, index) => [key, readPart(row, fields[index]!)]))
+}
