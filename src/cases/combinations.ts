@@ -20,6 +20,11 @@ function rivalsOf(variables: readonly Variable[]): number[][] {
   )
 }
 
+function clashes(choice: Choice, position: number, rivals: readonly number[][]): boolean {
+  for (const rival of rivals[position]!) if (choice[rival] === choice[position]) return true
+  return false
+}
+
 /** How many ways there are to choose the variables from `start` on. Beyond 2^53 it is rounded. */
 export function countChoices(variables: readonly Variable[], start = 0): number {
   const free = rivalsOf(variables).map((rivals, position) => variables[position]!.values.length - rivals.length)
@@ -39,7 +44,7 @@ export function* allChoices(variables: readonly Variable[], fixed: Choice = []):
     }
     const index = ++choice[position]!
     if (index === variables[position]!.values.length) choice[position--] = -1
-    else if (!rivals[position]!.some((rival) => choice[rival] === index)) position++
+    else if (!clashes(choice, position, rivals)) position++
   }
 }
 
@@ -53,9 +58,8 @@ export function* randomChoices(variables: readonly Variable[], salt: number): Ge
     const blocks = variables.map(({ hashes }, position) => drawBlock(hashes, mix32(salts[position]! + start)))
     for (let draw = 0; draw < BLOCK && start + draw < draws; draw++) {
       for (let position = 0; position < variables.length; position++) {
-        const index = blocks[position]![draw]!
-        choice[position] = index
-        if (!rivals[position]!.some((rival) => choice[rival] === index)) continue
+        choice[position] = blocks[position]![draw]!
+        if (!clashes(choice, position, rivals)) continue
         const taken = rivals[position]!.map((rival) => choice[rival]!)
         choice[position] = drawOne(variables[position]!.hashes, mix32(~salts[position]! + start + draw), taken)
       }

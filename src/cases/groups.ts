@@ -33,7 +33,7 @@ class Groups<I> implements GroupSet<I> {
   }
 
   [Symbol.iterator](): Iterator<Group<I>> {
-    return chained(this[PARTS].map((part) => part.all()))
+    return chained(this[PARTS].map((part) => part.all()))[Symbol.iterator]()
   }
 }
 

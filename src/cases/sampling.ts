@@ -4,8 +4,9 @@ import { compareText, inputText } from '../core/json.js'
 import { is, rule, validateValue } from '../core/options.js'
 import type { Group, TestCase } from '../core/types.js'
 import { countedOnce, type Part, sumOver } from './part.js'
+import { SeenTexts } from './seen-texts.js'
 import { spreadEvenly } from './spread.js'
-import { chained, filtered, first, inTurn, noveltyTest } from './streams.js'
+import { chained, filtered, first, inTurn } from './streams.js'
 import { expectationText } from './test-case.js'
 
 /** How to tell items apart. */
@@ -46,9 +47,9 @@ export interface Sampling<T> {
 export function drawSample<T>(parts: readonly Part<T>[], { size, seed, identity, stratum }: Sampling<T>): Iterable<T> {
   const lists = parts.filter((part) => !part.draws)
   const streams = parts.flatMap(({ draws }) => (draws ? [draws(seed)] : []))
-  streams.push(byLowestHash(chained(lists.map((part) => part.all())), identity, seed))
-  const isNew = noveltyTest()
-  const distinct = streams.map((stream) => filtered(stream, (item) => isNew(identity.whole(item))))
+  if (lists.length > 0) streams.push(byLowestHash(chained(lists.map((part) => part.all())), identity, seed))
+  const seen = new SeenTexts()
+  const distinct = streams.map((stream) => filtered(stream, (item) => seen.add(identity.whole(item))))
   const drawn = inTurn(distinct, seed)
   const listed = sumOver(lists, ({ bound }) => bound) * streams.length
   return first(stratum ? spreadEvenly(drawn, stratum, size, listed) : drawn, size)

@@ -32,15 +32,14 @@ export type WithoutNumber<Name extends string> = Name extends `${infer Start}${D
     : never
   : Name
 
-type TextsIn<T> = T extends string
+/** The texts in a pair or object, down to a depth of five. */
+type TextsIn<T, Depth extends unknown[] = []> = T extends string
   ? T
-  : TemplateText extends T
-    ? string
-    : T extends readonly unknown[]
-      ? TextsIn<T[number]>
-      : T extends object
-        ? TextsIn<T[keyof T]>
-        : never
+  : Depth['length'] extends 5
+    ? never
+    : T extends object
+      ? TextsIn<T extends readonly unknown[] ? T[number] : T[keyof T], [...Depth, unknown]>
+      : never
 
 /** What stands between the braces of a text, without any article. */
 type Paths<Text, Found = never> = Text extends `${string}{${infer Rest}`

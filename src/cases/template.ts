@@ -9,8 +9,9 @@ import { allChoices, type Choice, countChoices, randomChoices, type Variable } f
 import { countedOnce, type Part, QUICK_WORK, sumOver } from './part.js'
 import { bindPattern, type Pattern } from './pattern.js'
 import { CASE_IDENTITY, GROUP_IDENTITY, type Identity } from './sampling.js'
+import { SeenTexts } from './seen-texts.js'
 import type { SlotLists } from './slots.js'
-import { chained, filtered, inTurn, mapped, noveltyTest } from './streams.js'
+import { chained, filtered, inTurn, mapped } from './streams.js'
 import type { Checked, Filled, NoSlots, Slots, TemplateCase, TemplateText } from './template-types.js'
 import { isPromise } from './test-case.js'
 
@@ -73,9 +74,9 @@ function productPart<T>(products: readonly Product<T>[], identity: Identity<T>):
   const work = sumOver(products, ({ pattern }) => countChoices(pattern.variables))
 
   function all(): Iterable<T> {
-    const isNew = noveltyTest()
-    const items = chained(products.map(({ variables, make }) => mapped(allChoices(variables), make)))
-    return filtered(items, (item) => isNew(identity.whole(item)))
+    const seen = new SeenTexts()
+    const items = chained<T>(products.map(({ variables, make }) => mapped(allChoices(variables), make)))
+    return filtered(items, (item) => seen.add(identity.whole(item)))
   }
 
   function draws(seed: number): Iterable<T> {

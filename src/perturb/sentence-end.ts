@@ -1,0 +1,32 @@
+import { verbatimSpans } from './verbatim.js'
+
+/** Scripts that put no space between words, and their punctuation. */
+export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff1f]/u
+
+const FULL_STOPS: readonly (readonly [RegExp, string])[] = [
+  [/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u, '。'],
+  [/[\p{Script=Devanagari}\p{Script=Bengali}\p{Script=Gurmukhi}]/u, '।'],
+  [/\p{Script=Armenian}/u, '։'],
+  [/\p{Script=Ethiopic}/u, '።'],
+  [/\p{Script=Khmer}/u, '។'],
+  [/\p{Script=Myanmar}/u, '။'],
+  [/[ےںٹڈڑ]/u, '۔'],
+]
+
+/** How far back the end of a text is examined. */
+const LOOK_BACK = 40
+
+/** The full stop of the script in which the text ends. */
+export function fullStopFor(text: string): string {
+  const end = text.slice(-LOOK_BACK)
+  const lastWord = end.split(' ').findLast((word) => /\p{L}/u.test(word)) ?? ''
+  return FULL_STOPS.find(([script]) => script.test(lastWord))?.[1] ?? '.'
+}
+
+/** Whether a full stop could follow: the text ends in a word or a number, not in a mark, a URL or an emoji. */
+export function lacksFullStop(text: string): boolean {
+  const last = verbatimSpans(text).at(-1)
+  if (last?.end === text.length) return /^[@#]|^[a-z]*\d[a-z\d.,:]*$/i.test(last.text)
+  const end = text.slice(-LOOK_BACK).replace(/\s*["'”’»)\]」』]+$/u, '')
+  return /(?!\p{Extended_Pictographic})[\p{L}\p{N}%](?:(?![\ufe0f\u20e3])\p{M})*$/u.test(end)
+}
