@@ -40,3 +40,22 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   const distances = candidates.map((candidate) => distance(word.toLowerCase(), candidate.toLowerCase()))
   return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY))]
 }
+
+/** "3.4%". Only a rate of exactly 0 or 1 reads as "0%" or "100%". */
+export function percent(rate: number, decimals = 1): string {
+  if (rate === 0 || rate === 1) return `${rate * 100}%`
+  const rounded = (rate * 100).toFixed(decimals)
+  return [0, 100].includes(Number(rounded)) && decimals < 8 ? percent(rate, decimals + 1) : `${rounded}%`
+}
+
+/** A limit as the user wrote it: 0.025 is "2.5%", and 0.02 is "2%". */
+export function exactPercent(limit: number): string {
+  return `${Number((limit * 100).toPrecision(6))}%`
+}
+
+/** A rate and the limit that it is over, with enough decimals that it reads as over. */
+export function percentsApart(rate: number, limit: number): [string, string] {
+  let decimals = 1
+  while (decimals < 8 && Number((rate * 100).toFixed(decimals)) <= limit * 100 + 1e-9) decimals++
+  return [percent(rate, decimals), exactPercent(limit)]
+}

@@ -8,6 +8,8 @@ export interface Prediction<L extends string = string> {
   /** The class, the generated text, or the JSON of `output` with sorted keys. */
   label: L
   scores?: Record<string, number>
+  /** From a regression model: its one score, which is no probability. */
+  score?: number
   /** From a multi-label head: every label at or above the threshold. */
   labels?: L[]
   /** A structured answer: any JSON value. */

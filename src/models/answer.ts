@@ -43,6 +43,12 @@ function read(answer: unknown, declared: readonly string[] | undefined): Predict
   const prediction: Prediction = { label }
   if (scores) prediction.scores = scores
   if (labels) prediction.labels = labels
+  else if (scores && Object.keys(scores).length === 1) {
+    // `{ label, score }` is a classifier's confidence. Any other lone score is a regression model's.
+    const isRegression =
+      given === undefined || declared?.length === 1 || (answer.score !== undefined && answer.scores !== undefined)
+    if (isRegression) prediction.score = Object.values(scores)[0]
+  }
   if (output !== undefined) prediction.output = JSON.parse(output)
   if (answer.truncated === true) prediction.truncated = true
   if (typeof answer.invalid === 'string') prediction.invalid = answer.invalid

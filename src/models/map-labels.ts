@@ -93,8 +93,8 @@ function renameAll(map: LabelMap, labels: readonly string[]): string[] {
 }
 
 function renamer(map: LabelMap): Mapper {
-  return ({ label, labels, scores, output }) => {
-    const renamed = { label: rename(map, label), labels: labels && renameAll(map, labels), output }
+  return ({ label, labels, score, scores, output }) => {
+    const renamed = { label: rename(map, label), labels: labels && renameAll(map, labels), score, output }
     if (!scores) return renamed
     const merged = new Map<string, number>()
     for (const [old, score] of Object.entries(scores)) {

@@ -33,10 +33,14 @@ export async function makeVariants<I>(
     const drewNothing = random.next() === createRandom(seed, key).next()
     if (drewNothing) break
   }
-  if (found.size <= count) return [...found.values()]
-  // Choosing by hash keeps most choices as they were when a list of phrases gains one.
-  const salt = hash32(`${seed}:${original}`)
-  return [...found]
+  return chooseVariants(found, count, `${seed}:${original}`)
+}
+
+/** At most `count` of the variants, given by their JSON. Choosing by hash keeps most choices when a list gains one. */
+export function chooseVariants<T>(variants: ReadonlyMap<string, T>, count: number, key: string): T[] {
+  if (variants.size <= count) return [...variants.values()]
+  const salt = hash32(key)
+  return [...variants]
     .map(([json, variant]) => ({ json, variant, rank: hash32(json, salt) }))
     .sort((a, b) => a.rank - b.rank || compareText(a.json, b.json))
     .slice(0, count)

@@ -1,0 +1,99 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { MARGIN } from '../core/labels.js'
+import { counted, exactPercent, percent, percentsApart, printable, show } from '../core/show.js'
+import { casesNeeded, upperBound } from '../stats/intervals.js'
+import type { Settings } from './options.js'
+import type { Result } from './result.js'
+
+export type Counts = Pick<Result, 'failed' | 'total'>
+export type Skips = Pick<Result, 'total' | 'skipped' | 'skipReasons'>
+
+export function upperBoundOf({ failed, total }: Counts, confidence: number): NonNullable<Result['upperBound']> {
+  return { confidence, rate: upperBound(failed, total, confidence) }
+}
+
+/** Whether the rate, or with `confidence` its upper bound, is within the budget. The limit itself passes. */
+export function withinBudget({ failed, total }: Counts, { budget, confidence }: Settings): boolean {
+  if (budget === null) return true
+  return (confidence === undefined ? failed / total : upperBound(failed, total, confidence)) <= budget + MARGIN
+}
+
+export function skipsAllowed({ total, skipped }: Skips, { maxSkipRate = 1 }: Settings): boolean {
+  return skipped <= (maxSkipRate + MARGIN) * (total + skipped)
+}
+
+/** "88 skipped: no name found", or with several reasons a count for each. */
+export function skipSentence({ skipped, skipReasons }: Skips): string {
+  const reasons = Object.entries(skipReasons).sort((a, b) => b[1] - a[1])
+  const listed = reasons.slice(0, 4).map(([reason, count]) => (reasons.length > 1 ? `${reason} (${count})` : reason))
+  return `${skipped.toLocaleString('en-US')} skipped: ${printable(listed.join('; '))}`
+}
+
+/** Throws if the check says too little about the model to count as a pass or a miss. */
+export function requireEnoughJudged(skips: Skips, settings: Settings, model: string): void {
+  const { total, skipped } = skips
+  const { owner, minCases, maxSkipRate } = settings
+  const start = `${owner} could not judge model ${show(model)}:`
+  if (total + skipped === 0) {
+    throw new ModelSpecsError(
+      `${start} there are no cases. Check the list, the filter or the file that they come from.`,
+    )
+  }
+  if (total === 0) {
+    throw new ModelSpecsError(
+      `${start} every case was skipped (${skipSentence(skips)}). Use cases that the check applies to.`,
+    )
+  }
+  const why = skipped > 0 ? ` (${skipSentence(skips)})` : ''
+  if (total < minCases) {
+    throw new ModelSpecsError(
+      `${start} it judged only ${counted(total, 'case')}${why}, and minCases is ${minCases}. Add cases, or lower minCases.`,
+    )
+  }
+  if (!skipsAllowed(skips, settings)) {
+    const [rate, limit] = percentsApart(skipped / (total + skipped), maxSkipRate!)
+    throw new ModelSpecsError(
+      `${start} ${rate} of the cases were skipped${why}, and maxSkipRate is ${limit}. Use cases that the check applies to, or raise maxSkipRate.`,
+    )
+  }
+}
+
+/** One sentence for each limit that the model missed. */
+export function missedLimits(counts: Counts & Pick<Result, 'by'>, settings: Settings): string[] {
+  return [...(withinBudget(counts, settings) ? [] : [missedBudget(counts, settings)]), ...missedGroupLimits(counts.by)]
+}
+
+function missedBudget({ failed, total }: Counts, settings: Settings): string {
+  const budget = settings.budget!
+  const { confidence } = settings
+  if (confidence === undefined || failed / total > budget + MARGIN) {
+    const [rate, limit] = percentsApart(failed / total, budget)
+    return `The failure rate of ${rate} is over the budget of ${limit}.`
+  }
+  const [bound, limit] = percentsApart(upperBound(failed, total, confidence), budget)
+  const needed = casesNeeded(failed / total, budget, confidence)
+  const fix = needed === undefined ? '' : ` At this rate it takes ${counted(needed, 'case')} to show the budget.`
+  return `At ${exactPercent(confidence)} confidence the failure rate may be ${bound}, over the budget of ${limit}.${fix}`
+}
+
+function missedGroupLimits(by: Result['by']): string[] {
+  if (!by) return []
+  const { key, gap, maxGap = 1, maxGroupRate = 1 } = by
+  const groups = by.groups.filter(({ total }) => total > 0)
+  const describe = ({ value, failureRate }: (typeof groups)[number]): string =>
+    `${show(value)} at ${percent(failureRate)}`
+  const missed: string[] = []
+  if (gap > maxGap + MARGIN) {
+    const [found, limit] = percentsApart(gap, maxGap)
+    missed.push(
+      `The gap by ${key} of ${found} is over the maxGap of ${limit}: ${describe(groups[0]!)}, ${describe(groups.at(-1)!)}.`,
+    )
+  }
+  const over = groups.filter(({ failureRate }) => failureRate > maxGroupRate + MARGIN)
+  if (over.length > 0) {
+    const rest = over.length > 5 ? ` and ${over.length - 5} more` : ''
+    const [, limit] = percentsApart(over[0]!.failureRate, maxGroupRate)
+    missed.push(`By ${key}, over the maxGroupRate of ${limit}: ${over.slice(0, 5).map(describe).join(', ')}${rest}.`)
+  }
+  return missed
+}

@@ -1,0 +1,62 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { canonicalJson } from '../core/json.js'
+import { hasLabel, isLabelValue } from '../core/labels.js'
+import { rule } from '../core/options.js'
+import { show } from '../core/show.js'
+import type { Prediction, TestCase } from '../core/types.js'
+
+/** The right answer to a case, in one form however it was written. */
+export interface Expectation {
+  /** Any one of these is right. */
+  label?: string[]
+  notLabel?: string[]
+  /** Canonical JSON. */
+  output?: string
+}
+
+export const labelOrLabels = rule('a label or a list of labels', (value) =>
+  Array.isArray(value) ? value.length > 0 && value.every(isLabelValue) : isLabelValue(value),
+)
+
+/** The expectation of a case or of a check's options, if there is one. */
+export function expectationOf(source: Partial<TestCase<unknown>>): Expectation | undefined {
+  const { label, notLabel, output } = source
+  if (label === undefined && notLabel === undefined && output === undefined) return undefined
+  const list = (name: 'label' | 'notLabel'): string[] | undefined => {
+    const value = source[name]
+    if (value === undefined) return undefined
+    if (labelOrLabels.accepts(value))
+      return Array.isArray(value) ? [...new Set(value.map(String))].sort() : [String(value)]
+    throw new ModelSpecsError(
+      `The case ${show(source.input)} has the ${name} ${show(value)}. Give it a label or a list of labels, or use output for other JSON.`,
+    )
+  }
+  return {
+    label: list('label'),
+    notLabel: list('notLabel'),
+    output: output === undefined ? undefined : canonicalJson(output),
+  }
+}
+
+/** The labels that the model must be able to give for the expectation to make sense. */
+export function labelsIn({ label = [], notLabel }: Expectation): string[] {
+  return notLabel ? [...label, ...notLabel] : label
+}
+
+export function meets(prediction: Prediction, { label, notLabel, output }: Expectation): boolean {
+  if (prediction.invalid !== undefined) return false
+  if (label && !label.some((right) => hasLabel(prediction, right))) return false
+  if (notLabel?.some((wrong) => hasLabel(prediction, wrong))) return false
+  if (output === undefined) return true
+  if (prediction.output !== undefined) return canonicalJson(prediction.output) === output
+  // A model that returns a bare string, number or boolean has it as its label.
+  const expected: unknown = JSON.parse(output)
+  return isLabelValue(expected) && String(expected) === prediction.label
+}
+
+/** "POSITIVE", "POSITIVE or NEUTRAL", "not NEGATIVE". */
+export function describeExpectation({ label, notLabel, output }: Expectation): string {
+  if (!notLabel && output === undefined) return label!.join(' or ')
+  const parts = [label?.join(' or '), notLabel && `not ${notLabel.join(' or ')}`, output]
+  return parts.filter((part) => part !== undefined).join(', ')
+}

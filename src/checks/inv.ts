@@ -1,0 +1,110 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { answerKey, hasLabel, MARGIN, scoreOf } from '../core/labels.js'
+import { is } from '../core/options.js'
+import { show } from '../core/show.js'
+import type { Awaitable, Prediction } from '../core/types.js'
+import { type LabelOf, oneLabel, validateCheckOptions } from './options.js'
+import type { Plan } from './plan.js'
+import {
+  DEFAULT_TOLERANCE,
+  movement,
+  type Quantity,
+  quantityOf,
+  requireProbabilities,
+  type ScoreFunction,
+} from './quantity.js'
+import { callUsers } from './user-function.js'
+import {
+  type Answered,
+  type Offence,
+  planVariants,
+  readVariantArguments,
+  type VariantArguments,
+  type VariantOptions,
+} from './variant-plan.js'
+
+export interface InvOptions<L extends string = string> extends VariantOptions {
+  /** How far a score may move. Default 0.1. */
+  tolerance?: number
+  /** A label or a function. The highest and lowest in a group must be within the tolerance, whatever the labels. */
+  score?: LabelOf<L> | ScoreFunction<L>
+  /** Whether two predictions give the same answer. Default: they have the same label. */
+  equals?(original: Prediction<L>, variant: Prediction<L>): Awaitable<boolean>
+}
+
+export function planInv<I>(...args: VariantArguments<I, InvOptions>): Plan<I> {
+  const { source, options } = readVariantArguments('inv()', args)
+  const rules = {
+    tolerance: is.nonNegative,
+    score: is.either(oneLabel, is.function),
+    equals: is.function,
+    variants: is.count,
+  }
+  validateCheckOptions('inv()', options, rules)
+  const { tolerance = DEFAULT_TOLERANCE, score, equals } = options
+  if (score !== undefined && equals) {
+    throw new ModelSpecsError('inv(): score ignores the labels, so equals would never be called. Leave one out.')
+  }
+  const label = typeof score === 'function' ? undefined : score?.toString()
+
+  return planVariants(source, options, {
+    kind: 'inv',
+    expected: score === undefined ? undefined : `${label ?? 'the score'} steady`,
+    labels: label === undefined ? [] : [label],
+    async judge(group) {
+      const original = group.predictions[0]!
+      // A regression model's label never changes, so only its score can fail the case.
+      const watched = score ?? (original.score !== undefined && !equals ? Object.keys(original.scores!)[0] : undefined)
+      if (watched === undefined) return changedAnswers(group, tolerance, equals)
+      return spread(await quantityOf('inv()', watched, group), tolerance)
+    },
+  })
+}
+
+async function changedAnswers(group: Answered, tolerance: number, equals: InvOptions['equals']): Promise<Offence[]> {
+  const original = group.predictions[0]!
+  if (original.score === undefined && scoreOf(original, original.label) !== undefined) {
+    requireProbabilities('inv()', group)
+  }
+  const offences: Offence[] = []
+  for (const [position, variant] of group.predictions.entries()) {
+    if (position === 0) continue
+    const input = group.inputs[position]
+    const same: unknown = equals
+      ? await callUsers('inv(): equals', input, () => equals(original, variant))
+      : answerKey(original) === answerKey(variant)
+    if (typeof same !== 'boolean') {
+      throw new ModelSpecsError(`inv(): equals returned ${show(same)} for ${show(input)}. Return true or false.`)
+    }
+    if (same) continue
+    const moved = scoreChange(original, variant)
+    if (moved === undefined || moved > tolerance + MARGIN) offences.push({ position, severity: moved ?? 1 })
+  }
+  return offences
+}
+
+/** How far the original's label moved, or for a multi-label head the labels that came or went. Unknown without scores. */
+function scoreChange(original: Prediction, variant: Prediction): number | undefined {
+  const cameOrWent = [...(original.labels ?? []), ...(variant.labels ?? [])].filter(
+    (label) => hasLabel(original, label) !== hasLabel(variant, label),
+  )
+  let furthest = 0
+  for (const label of cameOrWent.length > 0 ? cameOrWent : [original.label]) {
+    const [before, after] = [scoreOf(original, label), scoreOf(variant, label)]
+    if (before === undefined || after === undefined) return undefined
+    furthest = Math.max(furthest, Math.abs(after - before))
+  }
+  return furthest
+}
+
+/** Blames the end of the range that lies further from the median, and shows it against the other end. */
+function spread({ name, values }: Quantity, tolerance: number): Offence[] {
+  const order = [...values.keys()].sort((a, b) => values[a]! - values[b]!)
+  const [lowest, highest] = [order[0]!, order.at(-1)!]
+  const severity = values[highest]! - values[lowest]!
+  if (severity <= tolerance + MARGIN) return []
+  const median = values[order[order.length >> 1]!]!
+  const lowIsOdd = highest === 0 || (lowest !== 0 && median - values[lowest]! >= values[highest]! - median)
+  const [against, position] = lowIsOdd ? [highest, lowest] : [lowest, highest]
+  return [{ position, against, severity, reason: `${name} moved ${movement(values[against]!, values[position]!)}` }]
+}

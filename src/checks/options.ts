@@ -1,0 +1,127 @@
+import { currentContext } from '../core/context.js'
+import { ModelSpecsError } from '../core/errors.js'
+import { isLabelValue } from '../core/labels.js'
+import { is, type Rule, rule, validateOptions } from '../core/options.js'
+import type { LabelValue } from '../core/types.js'
+
+/** What may be written for one of the labels `L`: the label, or the number or boolean that it spells. */
+export type LabelOf<L extends string> = string extends L
+  ? LabelValue
+  : L | (L extends `${infer Value extends number | boolean}` ? Value : never)
+
+export interface SnapshotOptions {
+  /** Allows this share of the common cases to fail newly. */
+  maxRegressionRate?: number
+  /** Fails only when McNemar's p of regressions against fixes is below this. */
+  alpha?: number
+  /** Also fails on a new, removed or fixed case, until `-u` has stored it. */
+  strict?: boolean
+  /** Stores failing cases as hashes too, for private data. */
+  redact?: boolean
+}
+
+/** The options of every check. */
+export interface CheckOptions {
+  /** The budget, from 0 to 1. Default 0, or none with `snapshot`, `maxGap` or `maxGroupRate`. */
+  maxFailureRate?: number
+  /** Passes only if the rate's upper bound at this level, such as 0.95, is within the budget. */
+  confidence?: number
+  /** An error if fewer cases were judged. Default 1. */
+  minCases?: number
+  /** An error if a larger share of the cases was skipped. */
+  maxSkipRate?: number
+  /** Tells several checks in one test apart. */
+  name?: string
+  /** Judges this many cases, chosen by the seed. Default: 1,000 of a template, and all of anything else. */
+  sample?: number
+  /** Decides samples and perturbations. Default 0. */
+  seed?: number
+  /** Gives a rate for each value of a slot, a `meta` key or `'label'`. */
+  by?: string
+  /** With `by`: fails if the worst and the best rate are further apart. */
+  maxGap?: number
+  /** With `by`: fails if any group's rate is higher. */
+  maxGroupRate?: number
+  /** Stops once the verdict is certain. A check with a snapshot or with `by` judges every case. */
+  earlyStop?: boolean
+  /** Asks each input this many times, past the cache, and judges the most frequent answer. */
+  repeats?: number
+  /** Reports a missed budget or a regression, and fails no test for it. */
+  reportOnly?: boolean
+  /** Holds the model to its stored verdicts, case by case. Only the matchers keep snapshots. */
+  snapshot?: boolean | SnapshotOptions
+}
+
+/** A check's options with the plugin's and the defaults filled in. */
+export interface Settings extends Omit<CheckOptions, 'maxFailureRate' | 'snapshot'> {
+  /** The check as the user called it, for error messages: `inv()`. */
+  owner: string
+  budget: number | null
+  minCases: number
+  seed: number
+}
+
+const level: Rule = {
+  ...rule('a number between 0 and 1', (value) => is.rate.accepts(value) && value !== 0 && value !== 1),
+  hint: is.rate.hint,
+}
+
+export const oneLabel = rule('a label', isLabelValue)
+
+export const snapshotRule = is.either(is.boolean, is.object)
+
+const checkRules: Record<keyof CheckOptions, Rule> = {
+  maxFailureRate: is.rate,
+  confidence: level,
+  minCases: is.count,
+  maxSkipRate: is.rate,
+  name: is.string,
+  sample: is.either(is.count, is.oneOf(Number.POSITIVE_INFINITY)),
+  seed: is.integer,
+  by: is.string,
+  maxGap: is.rate,
+  maxGroupRate: is.rate,
+  earlyStop: is.boolean,
+  repeats: is.count,
+  reportOnly: is.boolean,
+  snapshot: snapshotRule,
+}
+
+export function validateSnapshotOption(owner: string, snapshot: CheckOptions['snapshot']): void {
+  if (typeof snapshot !== 'object') return
+  const rules = { maxRegressionRate: is.rate, alpha: level, strict: is.boolean, redact: is.boolean }
+  validateOptions(`${owner}'s snapshot`, snapshot, rules)
+}
+
+/** Checks the options that all checks share and those of one kind, given by `ownRules`. */
+export function validateCheckOptions(owner: string, options: CheckOptions, ownRules: Record<string, Rule>): void {
+  validateOptions(owner, options, { ...ownRules, ...checkRules })
+  validateSnapshotOption(owner, options.snapshot)
+  for (const name of ['maxGap', 'maxGroupRate'] as const) {
+    if (options[name] !== undefined && options.by === undefined) {
+      throw new ModelSpecsError(`${owner}: ${name} needs groups. Add by, with a slot, a meta key or 'label'.`)
+    }
+  }
+}
+
+/** `snapshotted` says that the caller compares the verdicts with a snapshot. */
+export function settingsOf(owner: string, options: CheckOptions, snapshotted: boolean): Settings {
+  const context = currentContext()
+  const hasOtherGate =
+    (snapshotted && Boolean(options.snapshot)) || options.maxGap !== undefined || options.maxGroupRate !== undefined
+  const budget = options.maxFailureRate ?? context.maxFailureRate ?? (hasOtherGate ? null : 0)
+  if (options.confidence !== undefined && !budget) {
+    throw new ModelSpecsError(
+      `${owner}: confidence needs a maxFailureRate above 0, since no number of cases shows a rate of 0. Set one, such as 0.05.`,
+    )
+  }
+  return {
+    ...options,
+    owner,
+    budget,
+    minCases: options.minCases ?? 1,
+    seed: options.seed ?? context.seed,
+    reportOnly: options.reportOnly ?? context.reportOnly,
+    earlyStop: options.earlyStop && !snapshotted && options.by === undefined,
+  }
+}

@@ -1,0 +1,39 @@
+import type { Selection } from '../cases/select.js'
+import { sha256 } from '../core/hash.js'
+import { canonicalJson } from '../core/json.js'
+import type { TestCase } from '../core/types.js'
+import type { Runner } from '../models/runner.js'
+import type { CheckOptions, Settings } from './options.js'
+import type { CheckKind, Example, Result } from './result.js'
+
+/** What became of one case. */
+export interface Verdict<I> {
+  /** `wrong` is the skip of an adversarial case that the model gets wrong unattacked. */
+  outcome: 'pass' | 'fail' | 'skip' | 'wrong'
+  testCase: TestCase<I>
+  /** A skipped case's `reason` is what skips are counted by. */
+  example: Example<I>
+  /** The JSON that the case is known by. Absent for a case that no model could be judged on. */
+  identity?: readonly unknown[]
+  /** Among failures, the higher the worse. */
+  severity?: number
+  /** Each variant, and whether it is one that fails the case. */
+  variants?: readonly { testCase: TestCase<I>; failed: boolean }[]
+}
+
+/** All that differs between the kinds of check. `Item` is a case or a group. */
+export interface Plan<I, Item = unknown> {
+  kind: CheckKind
+  /** Already validated. */
+  options: CheckOptions
+  select(settings: Settings): Selection<Item>
+  /** One verdict for each item, in order. */
+  judge(items: Item[], runner: Runner<I>, settings: Settings): Promise<Verdict<I>[]>
+  /** Fields that only this kind's results have. Called after the last verdict. */
+  summary?(): Partial<Result<I>>
+}
+
+/** Snapshots and run files store these, so the way they are made must never change. */
+export function caseId(identity: readonly unknown[]): string {
+  return sha256(canonicalJson(identity)).slice(0, 14)
+}

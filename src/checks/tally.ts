@@ -1,0 +1,63 @@
+import { compareText } from '../core/json.js'
+import { wilson } from '../stats/intervals.js'
+import { GroupTally } from './group-rates.js'
+import { HotspotTally } from './hotspots.js'
+import type { Settings } from './options.js'
+import { caseId, type Verdict } from './plan.js'
+import type { Failure, Result } from './result.js'
+
+type Summary<I> = Pick<
+  Result<I>,
+  'total' | 'failed' | 'skipped' | 'failureRate' | 'interval' | 'failures' | 'skipReasons' | 'hotspots' | 'by'
+>
+
+/** Counts verdicts as they come, and keeps only the failures. */
+export class Tally<I> {
+  total = 0
+  skipped = 0
+  private readonly failures: { failure: Failure<I>; severity: number }[] = []
+  private readonly reasons = new Map<string, number>()
+  private readonly hotspots = new HotspotTally()
+  private readonly groups: GroupTally | undefined
+
+  constructor(settings: Settings) {
+    this.groups = settings.by === undefined ? undefined : new GroupTally(settings.by, settings)
+  }
+
+  get failed(): number {
+    return this.failures.length
+  }
+
+  get skipReasons(): Record<string, number> {
+    return Object.fromEntries([...this.reasons].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])))
+  }
+
+  add(verdict: Verdict<I>): void {
+    const { outcome, example, identity, severity = 0 } = verdict
+    this.groups?.add(verdict)
+    if (outcome === 'skip' || outcome === 'wrong') {
+      this.skipped++
+      this.reasons.set(example.reason!, (this.reasons.get(example.reason!) ?? 0) + 1)
+      return
+    }
+    this.total++
+    this.hotspots.add(verdict)
+    if (outcome === 'fail')
+      this.failures.push({ failure: { id: caseId(identity!), ...example } as Failure<I>, severity })
+  }
+
+  summary(): Summary<I> {
+    const { total, failed, skipped, skipReasons } = this
+    return {
+      total,
+      failed,
+      skipped,
+      failureRate: failed / total,
+      interval: wilson(failed, total),
+      skipReasons,
+      hotspots: this.hotspots.find(),
+      ...(this.groups && { by: this.groups.summary() }),
+      failures: this.failures.sort((a, b) => b.severity - a.severity).map(({ failure }) => failure),
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import type { Cases } from '../cases/case-set.js'
+import { type GroupSet, isGroupSet } from '../cases/groups.js'
+import { selectCases, selectGroups } from '../cases/select.js'
+import { ModelSpecsError } from '../core/errors.js'
+import { canonicalJson } from '../core/json.js'
+import { pacer } from '../core/pace.js'
+import { show } from '../core/show.js'
+import type { Group, Prediction, TestCase } from '../core/types.js'
+import type { Runner } from '../models/runner.js'
+import { type Perturbation, skipReasonOf } from '../perturb/perturbation.js'
+import { chooseVariants, makeVariants } from '../perturb/variants.js'
+import type { CheckOptions } from './options.js'
+import type { Plan, Verdict } from './plan.js'
+import type { Example } from './result.js'
+import { callUsers } from './user-function.js'
+
+const DEFAULT_VARIANTS = 3
+
+export interface VariantOptions extends CheckOptions {
+  /** The most variants of one case. Default 3 from a perturbation, and all of a group. */
+  variants?: number
+}
+
+/** Either cases and a perturbation, or ready groups. */
+export type VariantArguments<I, Options> =
+  [cases: Cases<I>, perturbation: Perturbation<I>, options?: Options] | [groups: GroupSet<I>, options?: Options]
+
+export type VariantSource<I> = { cases: Cases<I>; perturbation: Perturbation<I> } | { groups: GroupSet<I> }
+
+/** An original, at position 0, and its variants, with the model's answers. */
+export interface Answered {
+  model: string
+  inputs: readonly unknown[]
+  predictions: readonly Prediction[]
+}
+
+/** A member of a group that fails it. */
+export interface Offence {
+  position: number
+  severity: number
+  reason?: string
+  /** The member to show it against. Default: the original. */
+  against?: number
+}
+
+/** What INV or DIR asks of a group. */
+export interface Relation {
+  kind: 'inv' | 'dir'
+  /** In words, for reports. It is also part of each case's id, so it must never be reworded. */
+  expected?: string
+  /** The labels that the options name. */
+  labels: readonly string[]
+  judge(group: Answered): Promise<Offence[] | { skip: string }>
+}
+
+/** Tells the two forms of a call apart. The options are not yet validated. */
+export function readVariantArguments<I, Options>(
+  owner: string,
+  [first, second, third]: VariantArguments<I, Options>,
+): { source: VariantSource<I>; options: Options } {
+  if (isGroupSet(first)) {
+    if (typeof second !== 'function')
+      return { source: { groups: first as GroupSet<I> }, options: (second ?? {}) as Options }
+    throw new ModelSpecsError(`${owner} got groups and a perturbation. Groups hold their variants, so leave one out.`)
+  }
+  if (typeof second === 'function') {
+    return {
+      source: { cases: first as Cases<I>, perturbation: second as Perturbation<I> },
+      options: third ?? ({} as Options),
+    }
+  }
+  throw new ModelSpecsError(
+    `${owner} needs a perturbation after the cases, such as perturb.typos(), but got ${show(second)}. For ready variants, pass groups([[original, variant], …]) or vary().`,
+  )
+}
+
+/** The plan of INV and DIR: make each case's group, ask for all members at once, and let the relation judge. */
+export function planVariants<I>(
+  source: VariantSource<I>,
+  options: VariantOptions,
+  relation: Relation,
+): Plan<I, TestCase<I> | Group<I>> {
+  async function groupOf(item: TestCase<I> | Group<I>, seed: number): Promise<Group<I>> {
+    if ('groups' in source) return distinctMembers(item as Group<I>, options.variants, seed)
+    const testCase = item as TestCase<I>
+    const count = options.variants ?? DEFAULT_VARIANTS
+    const variants = await callUsers('The perturbation', testCase.input, () =>
+      makeVariants(testCase.input, source.perturbation, count, seed),
+    )
+    return [testCase, ...variants.map((input) => ({ input }))]
+  }
+
+  function withoutVariants(testCase: TestCase<I>): Verdict<I> {
+    const { input, meta } = testCase
+    const reason =
+      'groups' in source ? 'no variant differs from the original' : skipReasonOf(source.perturbation, input)
+    return { outcome: 'skip', testCase, example: { input, reason, meta } }
+  }
+
+  return {
+    kind: relation.kind,
+    options,
+    select: (settings) =>
+      'groups' in source ? selectGroups(source.groups, settings) : selectCases(source.cases, settings),
+    async judge(items, runner, { seed }) {
+      for (const label of relation.labels) runner.labels.expect(label)
+      const pace = pacer()
+      const groups: Group<I>[] = []
+      for (const item of items) {
+        await pace()
+        groups.push(await groupOf(item, seed))
+      }
+      const members = groups.filter((group) => group.length > 1).flat()
+      const predictions = await runner.predict(members.map(({ input }) => input))
+      const verdicts: Verdict<I>[] = []
+      let next = 0
+      for (const group of groups) {
+        await pace()
+        if (group.length === 1) verdicts.push(withoutVariants(group[0]!))
+        else {
+          verdicts.push(await verdictOn(group, predictions.slice(next, next + group.length), relation, runner))
+          next += group.length
+        }
+      }
+      return verdicts
+    },
+  }
+}
+
+function distinctMembers<I>([original, ...rest]: Group<I>, most: number | undefined, seed: number): Group<I> {
+  const originalJson = canonicalJson(original!.input)
+  const variants = new Map(rest.map((variant) => [canonicalJson(variant.input), variant]))
+  variants.delete(originalJson)
+  return [original!, ...chooseVariants(variants, most ?? variants.size, `${seed}:${originalJson}`)]
+}
+
+async function verdictOn<I>(
+  group: Group<I>,
+  predictions: readonly Prediction[],
+  relation: Relation,
+  runner: Runner<I>,
+): Promise<Verdict<I>> {
+  const inputs = group.map(({ input }) => input)
+  const unusable = predictions.flatMap(({ invalid }, position): Offence[] =>
+    invalid === undefined ? [] : [{ position: Math.max(1, position), severity: 1, reason: invalid }],
+  )
+  const judged = unusable.length > 0 ? unusable : await relation.judge({ model: runner.name, inputs, predictions })
+  const offences = 'skip' in judged ? [] : judged
+  const worst = offences.toSorted((a, b) => b.severity - a.severity)[0]
+  const { against = 0, position = 1 } = worst ?? {}
+
+  const example: Example<I> = {
+    input: inputs[against] as I,
+    prediction: predictions[against],
+    variant: inputs[position],
+    variantPrediction: predictions[position],
+  }
+  const reason = 'skip' in judged ? judged.skip : worst?.reason
+  const meta = group[position]!.meta ?? group[0]!.meta
+  if (relation.expected !== undefined) example.expected = relation.expected
+  if (reason !== undefined) example.reason = reason
+  if (meta) example.meta = meta
+
+  const offenders = new Set(offences.map((offence) => offence.position))
+  return {
+    outcome: 'skip' in judged ? 'skip' : worst ? 'fail' : 'pass',
+    testCase: group[0]!,
+    example,
+    identity: [inputs[0], relation.expected ?? null, inputs.slice(1).map(canonicalJson).sort()],
+    severity: worst?.severity,
+    variants: group.slice(1).map((testCase, index) => ({ testCase, failed: offenders.has(index + 1) })),
+  }
+}

@@ -1,0 +1,50 @@
+import type { CheckKind } from '../checks/result.js'
+import type { CheckRecord, ErrorRecord, Run } from '../gate/records.js'
+import { type Status, statusOf } from './words.js'
+
+const KINDS: readonly CheckKind[] = ['mft', 'inv', 'dir', 'adversarial']
+
+/** The checks of one capability and kind, with their cases pooled. */
+export interface Cell {
+  checks: CheckRecord[]
+  errors: ErrorRecord[]
+  failed: number
+  total: number
+  /** The worst among them. */
+  status: Status | 'error'
+}
+
+export interface MatrixRow {
+  file: string
+  project?: string
+  capability: string
+  cells: Partial<Record<CheckKind, Cell>>
+}
+
+/** One row for each capability of each spec file, in the order of the run, and the kinds that occur. */
+export function capabilityMatrix({ checks, errors }: Run): { kinds: CheckKind[]; rows: MatrixRow[] } {
+  const rows = new Map<string, MatrixRow>()
+  function cellFor({ file, project, capability }: CheckRecord | ErrorRecord, kind: CheckKind): Cell {
+    const key = JSON.stringify([file, project, capability])
+    const row = rows.get(key) ?? { file, project, capability, cells: {} }
+    rows.set(key, row)
+    row.cells[kind] ??= { checks: [], errors: [], failed: 0, total: 0, status: 'passed' }
+    return row.cells[kind]
+  }
+
+  for (const check of checks) {
+    const cell = cellFor(check, check.kind)
+    cell.checks.push(check)
+    cell.failed += check.failed
+    cell.total += check.total
+    if (cell.status !== 'failed' && statusOf(check) !== 'passed') cell.status = statusOf(check)
+  }
+  for (const error of errors) {
+    if (!error.kind) continue
+    const cell = cellFor(error, error.kind)
+    cell.errors.push(error)
+    cell.status = 'error'
+  }
+  const all = [...rows.values()]
+  return { kinds: KINDS.filter((kind) => all.some(({ cells }) => cells[kind])), rows: all }
+}

@@ -1,0 +1,63 @@
+import { skipSentence } from '../checks/budget.js'
+import type { Hotspot, Result } from '../checks/result.js'
+import { scoreOf } from '../core/labels.js'
+import { counted, exactPercent, percent } from '../core/show.js'
+import type { Prediction } from '../core/types.js'
+import type { CheckRecord } from '../gate/records.js'
+
+export { exactPercent, percent }
+
+/** `reported`: a limit was missed, and `reportOnly`, `.not` or `test.fails` kept that from failing the test. */
+export type Status = 'passed' | 'failed' | 'reported'
+
+export function statusOf({ passed, reportOnly, expectedToMiss }: CheckRecord): Status {
+  if (passed) return expectedToMiss && !reportOnly ? 'failed' : 'passed'
+  return reportOnly || expectedToMiss ? 'reported' : 'failed'
+}
+
+/** "3.4% (2.0–5.6%)". */
+export function rateWithInterval({ failureRate, interval }: Pick<Result, 'failureRate' | 'interval'>): string {
+  return `${percent(failureRate)} (${percent(interval[0]).slice(0, -1)}–${percent(interval[1])})`
+}
+
+/** "POSITIVE 0.97", "toxic 0.91, insult 0.63", or a regression model's "0.731". Not yet escaped for any output. */
+export function predictionText(prediction: Prediction): string {
+  if (prediction.score !== undefined) return String(Number(prediction.score.toPrecision(3)))
+  const withScore = (label: string): string =>
+    `${label || '""'} ${scoreOf(prediction, label)?.toFixed(2) ?? ''}`.trimEnd()
+  return (prediction.labels ?? [prediction.label]).map(withScore).join(', ') || 'no label'
+}
+
+/** "Failures gather on name = Jamal (6 of 9) and Mohammed (4 of 11).", or "" for none. Not yet escaped. */
+export function hotspotSentence(hotspots: readonly Hotspot[]): string {
+  const named = hotspots.slice(0, 4)
+  const keys = [...new Set(named.map(({ key }) => key))]
+  const clauses = keys.map((key) => {
+    const values = named
+      .filter((spot) => spot.key === key)
+      .map(({ value, failed, total }) => `${value} (${failed} of ${total})`)
+    return `${key} = ${new Intl.ListFormat('en-GB').format(values)}`
+  })
+  return clauses.length > 0 ? `Failures gather on ${clauses.join(', and on ')}.` : ''
+}
+
+/** "14 of 412 failed, 3.4% (2.0–5.6%), budget 2%". */
+export function rateSentence(result: Result): string {
+  const { failed, total, budget, upperBound } = result
+  const confidence = upperBound ? ` at ${exactPercent(upperBound.confidence)} confidence` : ''
+  const limit = budget === null ? 'no budget' : `budget ${exactPercent(budget)}${confidence}`
+  return `${failed.toLocaleString('en-US')} of ${total.toLocaleString('en-US')} failed, ${rateWithInterval(result)}, ${limit}`
+}
+
+/** The sentences that qualify a rate: what was skipped, sampled, cut short or left unjudged. Not yet escaped. */
+export function caveats(result: Result): string[] {
+  const { total, skipped, sampledFrom, stoppedEarly, truncated, inconsistent } = result
+  return [
+    skipped > total && 'Most cases were skipped.',
+    skipped > 0 && `${skipSentence(result)}.`,
+    sampledFrom !== undefined && `Sampled from ${counted(sampledFrom, 'case')}.`,
+    stoppedEarly !== undefined && `Stopped early, with ${counted(stoppedEarly.remaining, 'case')} unjudged.`,
+    truncated > 0 && `${counted(truncated, 'input')} cut to the model's length.`,
+    Boolean(inconsistent) && `Repeated answers disagreed on ${counted(inconsistent!, 'input')}.`,
+  ].filter((sentence) => typeof sentence === 'string')
+}
