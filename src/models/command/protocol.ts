@@ -1,0 +1,32 @@
+import { isRecord } from '../../core/json.js'
+import { asciiJson, tryPythonJson } from '../python-json.js'
+
+export interface Reply {
+  predictions?: unknown
+  error?: unknown
+}
+
+export function requestLine(id: string, inputs: readonly unknown[]): string {
+  return `${asciiJson(JSON.stringify({ id, inputs }))}\n`
+}
+
+/** The reply to request `id`, if this line holds it. A progress bar or a stray print may share its line. */
+export function replyIn(line: string, id: string): Reply | undefined {
+  const lastMention = line.lastIndexOf(id)
+  for (let start = line.indexOf('{'); start >= 0 && start < lastMention; start = line.indexOf('{', start + 1)) {
+    const value = tryPythonJson(line.slice(start, endOfObject(line, start)))
+    if (isRecord(value) && value.id === id && (value.predictions !== undefined || value.error != null)) return value
+  }
+  return undefined
+}
+
+function endOfObject(line: string, start: number): number {
+  const stringOrBrace = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g
+  stringOrBrace.lastIndex = start
+  let depth = 0
+  for (const { 0: found, index } of line.matchAll(stringOrBrace)) {
+    if (found === '{') depth++
+    if (found === '}' && --depth === 0) return index + 1
+  }
+  return start
+}

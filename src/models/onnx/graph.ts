@@ -1,0 +1,75 @@
+import { Message } from './message.js'
+
+// Field numbers, from onnx.proto.
+const MODEL = { graph: 7, opsetImport: 8 }
+const GRAPH = { node: 1, initializer: 5, output: 12 }
+const NODE = { output: 2, opType: 4, attribute: 5, domain: 7 }
+const ATTRIBUTE = { name: 1, tensor: 5, graph: 6, ints: 8, strings: 9 }
+const TENSOR = { externalData: 13 }
+const ENTRY = { key: 1, value: 2 }
+const VALUE = { name: 1, type: 2 }
+
+/** A TypeProto: a tensor of floats, of any shape. */
+const FLOAT_TENSOR = new Message(Uint8Array.of(0x0a, 2, 0x08, 1))
+
+/** An AttributeProto of type STRING, as yet without a name or a value. */
+const STRING_ATTRIBUTE = new Message(Uint8Array.of(0xa0, 0x01, 3))
+
+/** What we read from an ONNX file ourselves, since the engine does not tell. */
+export interface Graph {
+  /** The classes of a scikit-learn or XGBoost classifier, in the order of its scores. */
+  classes?: string[]
+  /** The files that hold weights, relative to the model's folder. */
+  externalFiles: string[]
+  /** The model with its edits, if it needs any to run in Node. */
+  edited(): Uint8Array | undefined
+}
+
+export function readGraph(bytes: Uint8Array): Graph {
+  const model = new Message(bytes)
+  const [graph] = model.messages(MODEL.graph)
+  if (!graph) throw new Error('it has no graph')
+  const nodes = graph.messages(GRAPH.node)
+  return {
+    // The last, since an ensemble's own classes follow those of its members.
+    classes: nodes.map(classesOf).findLast((classes) => classes.length > 0),
+    externalFiles: [...new Set(externalFilesOf(graph))].sort(),
+    edited() {
+      const runnable = withoutZipMaps(graph, nodes)
+      return runnable && model.with(MODEL.graph, [runnable]).bytes()
+    },
+  }
+}
+
+function classesOf(node: Message): string[] {
+  return node
+    .messages(NODE.attribute)
+    .filter((attribute) => attribute.strings(ATTRIBUTE.name)[0]?.startsWith('classlabels_'))
+    .flatMap((attribute) => [...attribute.strings(ATTRIBUTE.strings), ...attribute.integers(ATTRIBUTE.ints)])
+}
+
+function externalFilesOf(graph: Message): string[] {
+  const attributes = graph.messages(GRAPH.node).flatMap((node) => node.messages(NODE.attribute))
+  const tensors = [...graph.messages(GRAPH.initializer), ...attributes.flatMap((a) => a.messages(ATTRIBUTE.tensor))]
+  const own = tensors
+    .flatMap((tensor) => tensor.messages(TENSOR.externalData))
+    .filter((entry) => entry.strings(ENTRY.key)[0] === 'location')
+    .flatMap((entry) => entry.strings(ENTRY.value))
+  return [...own, ...attributes.flatMap((a) => a.messages(ATTRIBUTE.graph)).flatMap(externalFilesOf)]
+}
+
+/** skl2onnx ends a classifier with a ZipMap, whose list of maps the engine cannot hand to JavaScript. */
+function withoutZipMaps(graph: Message, nodes: readonly Message[]): Message | undefined {
+  const zipMaps = nodes.filter((node) => node.strings(NODE.opType)[0] === 'ZipMap')
+  if (zipMaps.length === 0) return undefined
+  const zipped = zipMaps.flatMap((node) => node.strings(NODE.output))
+  const toIdentity = (node: Message): Message =>
+    node.with(NODE.opType, ['Identity']).with(NODE.domain, []).with(NODE.attribute, [])
+  const outputs = graph
+    .messages(GRAPH.output)
+    .map((output) =>
+      zipped.includes(output.strings(VALUE.name)[0]!) ? output.with(VALUE.type, [FLOAT_TENSOR]) : output,
+    )
+  const edited = nodes.map((node) => (zipMaps.includes(node) ? toIdentity(node) : node))
+  return graph.with(GRAPH.node, edited).with(GRAPH.output, outputs)
+}

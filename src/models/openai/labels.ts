@@ -1,0 +1,82 @@
+/** One generated token, with the likeliest tokens that could have stood in its place. */
+export interface TokenChoice {
+  token: string
+  logprob: number
+  top_logprobs?: readonly { token: string; logprob: number }[] | null
+}
+
+// Signs that are part of labels such as "-1", "A+" and "C#" are not among these.
+const OPENING = /^[\s"'`*_([{<“”„‘’«»「]+/u
+const CLOSING = /[\s"'`*_)\]}>“”‘’«»」.,;:!。]+$/u
+const THINKING = /^\s*<think>[\s\S]*?<\/think>/
+
+/** What is left when case, quotes, emphasis and a full stop are set aside: "**Very_good.**" → "very good". */
+function bare(text: string): string {
+  const lower = text.normalize('NFKC').toLowerCase()
+  return lower
+    .replace(/[\s_]+/g, ' ')
+    .replace(OPENING, '')
+    .replace(CLOSING, '')
+    .replace(/(?<=\p{L})-(?=\p{L})/gu, ' ')
+}
+
+/** The answer without the reasoning that some models put before it. */
+export function withoutThinking(text: string): string {
+  return text.replace(THINKING, '').trim()
+}
+
+/** The label that the whole text is. A label inside a sentence does not count: "not positive" is no label. */
+export function matchLabel(text: string, labels: readonly string[]): string | undefined {
+  if (labels.includes(text)) return text
+  const answer = bare(text)
+  const matches = labels.filter((label) => answer !== '' && bare(label) === answer)
+  return matches.length === 1 ? matches[0] : undefined
+}
+
+/**
+ * Each label's probability, given that the answer is a label. Follows the generated tokens until they single out
+ * `answer`; each token that was passed over gives its probability to the labels that it could have begun.
+ */
+export function labelScores(
+  tokens: readonly TokenChoice[],
+  answer: string,
+  labels: readonly string[],
+): Record<string, number> | undefined {
+  const mass = new Map(labels.map((label) => [label, 0]))
+  const add = (label: string, share: number): unknown => mass.set(label, mass.get(label)! + share)
+  let written = ''
+  let reached = 1
+  for (const { token, logprob, top_logprobs: others } of afterThinking(tokens)) {
+    // Without the other tokens, the answer would always score 1.
+    if (!others?.length) return undefined
+    for (const other of others.filter((choice) => choice.token !== token)) {
+      const begun = labelsBegun(written, other.token, labels)
+      for (const label of begun) add(label, (reached * Math.exp(other.logprob)) / begun.length)
+    }
+    const begun = labelsBegun(written, token, labels)
+    reached *= Math.exp(logprob)
+    written += token
+    if (bare(written) !== '' && !bare(answer).startsWith(bare(written))) return undefined
+    if (begun.length === 1) break
+  }
+  add(answer, reached)
+  const total = [...mass.values()].reduce((sum, share) => sum + share)
+  if (bare(written) === '' || !(total > 0)) return undefined
+  return Object.fromEntries([...mass].map(([label, share]) => [label, share / total]))
+}
+
+function labelsBegun(written: string, token: string, labels: readonly string[]): string[] {
+  const start = bare(written + token)
+  if (start === '') return []
+  const endsAnswer = start === bare(written) && !/^[ _]$/.test(token)
+  return labels.filter((label) => (endsAnswer ? bare(label) === start : bare(label).startsWith(start)))
+}
+
+function afterThinking(tokens: readonly TokenChoice[]): readonly TokenChoice[] {
+  let written = ''
+  const end = tokens.findIndex(({ token }) => {
+    written = written.slice(-'</think>'.length) + token
+    return written.includes('</think>')
+  })
+  return tokens.slice(end + 1)
+}

@@ -1,0 +1,65 @@
+import { sha256 } from '../core/hash.js'
+import { canonicalJson, isRecord } from '../core/json.js'
+
+/** A header, a query parameter or an environment variable. */
+export type Setting = readonly [name: string, value: string]
+
+const CREDENTIAL_NAME = /auth|key|token(?!s|i[sz])|secret|passw|credential|cookie|session|jwt|signature|^sig$|^code$/i
+const HIDDEN = '[hidden]'
+
+/** Below this length a key is a placeholder such as "none", and may well be a word of an honest answer. */
+const SHORTEST_KEY = 8
+
+export function isCredential([name]: Setting): boolean {
+  return CREDENTIAL_NAME.test(name)
+}
+
+/** Whether the value must be kept out of answers too: it is named like a key, or looks like one. */
+export function isKey(setting: Setting): boolean {
+  return isCredential(setting) || /^(?=.*\d)[\w+=~-]{16,}$/.test(setting[1])
+}
+
+/** Stands for the settings in a cache key. Credentials are left out, so that a new key keeps the cache. */
+export function digestSettings(settings: readonly Setting[]): string {
+  return sha256(canonicalJson(settings.filter((setting) => !isCredential(setting)).toSorted()))
+}
+
+/** Gives a function that takes these values out of a text, however the other side has quoted them. */
+export function hider(settings: readonly Setting[], shortest = 3): (text: string) => string {
+  const forms = new Set(settings.flatMap(([, value]) => parts(value)).flatMap(spellings))
+  const patterns = [...forms]
+    .filter((form) => form.length >= shortest)
+    .sort((a, b) => b.length - a.length)
+    .map((form) => {
+      const literal = form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+      return form.length < SHORTEST_KEY ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal
+    })
+  if (patterns.length === 0) return (text) => text
+  const pattern = new RegExp(patterns.join('|'), 'g')
+  return (text) => text.replace(pattern, HIDDEN)
+}
+
+/** Gives a function that takes keys out of every string in a JSON value, and leaves ordinary words alone. */
+export function keyHider(settings: readonly Setting[]): (value: unknown) => unknown {
+  const keys = settings.filter(isKey)
+  const hide = hider(keys, SHORTEST_KEY)
+  function visit(value: unknown): unknown {
+    if (typeof value === 'string') return hide(value)
+    if (Array.isArray(value)) return value.map(visit)
+    if (!isRecord(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [hide(name), visit(field)]))
+  }
+  return keys.length === 0 ? (value) => value : visit
+}
+
+/** The value, the token after a scheme such as "Bearer", and the value of each cookie. */
+function parts(value: string): string[] {
+  const cookies = value.split(/;\s*/).map((pair) => pair.replace(/^[\w.-]+=(?=[^=])/, ''))
+  return [value, value.replace(/^[A-Za-z-]+ +/, ''), ...cookies]
+}
+
+function spellings(value: string): string[] {
+  const inJson = JSON.stringify(value).slice(1, -1)
+  const inQuery = new URLSearchParams({ value }).toString().slice('value='.length)
+  return [value, inJson, inJson.replaceAll('/', '\\/'), inQuery, inQuery.replaceAll('+', '%20')]
+}
