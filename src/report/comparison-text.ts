@@ -1,0 +1,86 @@
+import colors from 'tinyrainbow'
+import { printable, shorten } from '../core/show.js'
+import type { ComparedCheck, Comparison, Remark } from '../gate/compare.js'
+import { caseLine } from './case-line.js'
+import {
+  findingText,
+  methodSentence,
+  runLetter,
+  runText,
+  samples,
+  totalsSentence,
+  verdictText,
+  worstFirst,
+} from './comparison-words.js'
+import { logSafe } from './log-safe.js'
+import { type Namer, namer, number } from './overview.js'
+import { percent } from './words.js'
+
+const LONGEST_TEXT = 300
+
+/** The comparison for a terminal, with the verdict last, where the eye lands. */
+export function comparisonText(comparison: Comparison, coloured: boolean): string {
+  const { runs, verdict, problems, notes } = comparison
+  const paint = (colour: 'red' | 'green' | 'yellow', text: string): string => (coloured ? colors[colour](text) : text)
+  const checks = worstFirst(comparison.checks)
+  const name = namer(checks)
+  const [header, ...rows] = tableLines(comparison, checks, name)
+  const painted = rows.map((row, index) => (checks[index]!.change === 'worse' ? paint('red', row) : row))
+  const colour = ({ worse: 'red', incomplete: 'yellow', 'not worse': 'green' } as const)[verdict]
+  const blocks = [
+    runs.map((run, index) => `${runLetter(index)}  ${safe(runText(run))}`),
+    checks.length > 0 ? [header!, ...painted, '', methodSentence(comparison)] : [],
+    ...checks.filter(({ change }) => change === 'worse').map((check) => caseLines(check, name(check))),
+    notes.map((note) => `Note: ${remarkText(note)}`),
+    problems.map((problem) => paint('yellow', `Problem: ${remarkText(problem)}`)),
+    [
+      ...(checks.length > 0 ? [totalsSentence(comparison)] : []),
+      paint(colour, `${runLetter(runs.length - 1)} against A: ${verdictText(comparison)}.`),
+    ],
+  ]
+  return `${blocks
+    .filter(({ length }) => length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`
+}
+
+function safe(text: string): string {
+  return logSafe(printable(shorten(text, LONGEST_TEXT)))
+}
+
+/** Names come last, so that long ones and wide scripts cannot push the figures out of line. */
+function tableLines({ runs }: Comparison, checks: readonly ComparedCheck[], name: Namer): string[] {
+  const cells = [
+    ['Cases', ...runs.map((_, index) => runLetter(index)), 'Broken', 'Fixed', 'Finding', 'Check'],
+    ...checks.map((check) => [
+      number(check.common),
+      ...check.rates.map((rate) => (rate ? percent(rate.failureRate) : '–')),
+      number(check.broken.length),
+      number(check.fixed.length),
+      findingText(check),
+      safe(name(check)),
+    ]),
+  ]
+  const widths = cells[0]!.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0))
+  const figures = widths.length - 2
+  return cells.map((row) =>
+    row
+      .map((cell, column) => (column < figures ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!)))
+      .join('  ')
+      .trimEnd(),
+  )
+}
+
+function caseLines(check: ComparedCheck, name: string): string[] {
+  const lists = samples(check).flatMap(({ title, cases }) => [
+    `  ${title}`,
+    ...cases
+      .map(caseLine)
+      .map(({ answer, text, note }) => `    ${safe(answer)}   ${safe(text)}${note && `   (${safe(note)})`}`),
+  ])
+  return [safe(name), ...lists]
+}
+
+function remarkText({ subject, text, detail }: Remark): string {
+  return `${safe(subject)} ${text}${detail ? `: ${safe(detail)}` : '.'}`
+}

@@ -1,0 +1,65 @@
+import { counted, showList } from '../core/show.js'
+import type { ComparedCheck, Comparison } from '../gate/compare.js'
+import type { ChangedCase } from '../gate/records.js'
+import { number, pText } from './overview.js'
+
+const CASES_SHOWN = 3
+const URGENCY = ['worse', 'within chance', 'better', 'same']
+
+/** What the last run is, next to the first. */
+export function verdictText({ verdict, checks }: Comparison): string {
+  if (checks.length === 0) return 'nothing could be compared'
+  const count = (change: string): number => checks.filter((check) => check.change === change).length
+  const all = counted(checks.length, 'check')
+  const better = count('better') > 0 ? `, better in ${count('better')}` : ''
+  if (verdict === 'worse') return `significantly worse in ${count('worse')} of ${all}${better}`
+  return `${verdict === 'incomplete' ? 'incomplete, and otherwise ' : ''}not significantly worse in ${all}${better}`
+}
+
+export function totalsSentence({ checks }: Comparison): string {
+  const sum = (count: (check: ComparedCheck) => number): number => checks.reduce((all, check) => all + count(check), 0)
+  const [broken, fixed] = [sum(({ broken }) => broken.length), sum(({ fixed }) => fixed.length)]
+  return `Of ${counted(
+    sum(({ common }) => common),
+    'common case',
+  )}, the last run broke ${number(broken)} and fixed ${number(fixed)}.`
+}
+
+export function methodSentence({ alpha, checks }: Comparison): string {
+  return `Rates are of failures. p: exact one-sided McNemar test, Holm-corrected over ${counted(checks.length, 'check')}; worse below ${alpha}.`
+}
+
+export function findingText({ change, adjustedP, broken, fixed }: ComparedCheck): string {
+  const leansWorse = change === 'worse' || broken.length > fixed.length
+  return leansWorse ? `${change} (${pText(adjustedP)})` : change
+}
+
+export function worstFirst(checks: readonly ComparedCheck[]): ComparedCheck[] {
+  return checks.toSorted((a, b) => URGENCY.indexOf(a.change) - URGENCY.indexOf(b.change) || a.p - b.p)
+}
+
+/** The first few broken and fixed cases, under their headings. */
+export function samples({ broken, fixed }: ComparedCheck): { title: string; cases: ChangedCase[] }[] {
+  const lists = [
+    { title: 'Broken, as the last run answers', all: broken },
+    { title: 'Fixed, as the first run answered', all: fixed },
+  ]
+  return lists
+    .filter(({ all }) => all.length > 0)
+    .map(({ title, all }) => {
+      const told = all.filter((changed) => 'input' in changed)
+      const cases = told.slice(0, CASES_SHOWN)
+      const untold = all.length > told.length ? `; ${number(all.length - told.length)} wrong without an attack` : ''
+      return { title: `${title} (${cases.length} of ${number(all.length)} shown${untold})`, cases }
+    })
+}
+
+/** Heads a run's column, since names are too long to. */
+export function runLetter(index: number): string {
+  return index < 26 ? String.fromCharCode(65 + index) : String(index + 1)
+}
+
+export function runText({ name, models }: Comparison['runs'][number]): string {
+  const others = models.filter((model) => model !== name)
+  return others.length > 0 ? `${name} (${showList(others, 4)})` : name
+}

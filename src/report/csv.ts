@@ -1,0 +1,107 @@
+import { stringify } from 'csv-stringify/sync'
+import type { Failure } from '../checks/result.js'
+import { inputText } from '../core/json.js'
+import { printable } from '../core/show.js'
+import type { CheckPlace, CheckRecord, Run } from '../gate/records.js'
+import { logSafe } from './log-safe.js'
+import { missesOf } from './overview.js'
+import { statusOf } from './words.js'
+
+type Row = Record<string, string | number | undefined>
+
+const PLACE = ['file', 'project', 'check', 'capability', 'kind', 'model', 'status']
+const COLUMNS = {
+  failures: [
+    ...PLACE,
+    'id',
+    'input',
+    'expected',
+    'label',
+    'scores',
+    'variant',
+    'variantLabel',
+    'variantScores',
+    'reason',
+    'meta',
+  ],
+  checks: [
+    ...PLACE,
+    'total',
+    'failed',
+    'skipped',
+    'failureRate',
+    'low',
+    'high',
+    'budget',
+    'regressions',
+    'fixed',
+    'seed',
+    'reason',
+  ],
+}
+
+/** One row for each failing case or for each check, and in both one for each error. */
+export function renderCsv(run: Run, rows: keyof typeof COLUMNS): string {
+  const errors = run.errors.map((error) => ({
+    ...placeOf(error),
+    kind: error.kind,
+    status: 'error',
+    reason: error.message,
+  }))
+  const judged = run.checks.flatMap((check) => {
+    const shared = { ...placeOf(check), kind: check.kind, model: check.model, status: statusOf(check) }
+    if (rows === 'checks') return [{ ...shared, ...checkRow(check) }]
+    const regressions = new Set(check.snapshot?.regressions.map(({ id }) => id))
+    return check.failures.map(
+      (failure): Row => ({
+        ...shared,
+        ...failureRow(failure),
+        status: regressions.has(failure.id) ? 'newly failing' : 'failing',
+      }),
+    )
+  })
+  // The byte-order mark tells Excel that this is UTF-8.
+  return stringify([...errors, ...judged], { header: true, bom: true, columns: COLUMNS[rows], cast: { string: cell } })
+}
+
+/** Line breaks and tabs stay. A quote mark goes before what a spreadsheet would take for a formula. */
+function cell(text: string): string {
+  const shown = logSafe(text.replace(/[^\n\t]+/g, printable))
+  return /^\s*[=+\-@＝＋－＠]|^\t/.test(shown) ? `'${shown}` : shown
+}
+
+function placeOf({ file, project, name, capability }: CheckPlace): Row {
+  return { file, project, check: name, capability }
+}
+
+function checkRow(check: CheckRecord): Row {
+  const { total, failed, skipped, failureRate, interval, budget, snapshot, seed } = check
+  return {
+    total,
+    failed,
+    skipped,
+    failureRate,
+    low: interval[0],
+    high: interval[1],
+    budget: budget ?? undefined,
+    regressions: snapshot?.regressions.length,
+    fixed: snapshot?.fixed.length,
+    seed,
+    reason: missesOf(check).join(' '),
+  }
+}
+
+function failureRow({ id, input, expected, prediction, variant, variantPrediction, reason, meta }: Failure): Row {
+  return {
+    id,
+    input: inputText(input),
+    expected,
+    label: prediction.label,
+    scores: JSON.stringify(prediction.scores),
+    variant: variant === undefined ? undefined : inputText(variant),
+    variantLabel: variantPrediction?.label,
+    variantScores: JSON.stringify(variantPrediction?.scores),
+    reason: reason ?? prediction.invalid,
+    meta: JSON.stringify(meta),
+  }
+}

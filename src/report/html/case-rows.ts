@@ -1,0 +1,70 @@
+import type { Example } from '../../checks/result.js'
+import { inputText } from '../../core/json.js'
+import { printable } from '../../core/show.js'
+import type { Prediction } from '../../core/types.js'
+import type { CheckRecord } from '../../gate/records.js'
+import { wordDiff } from '../word-diff.js'
+import { predictionText } from '../words.js'
+
+const SCORES_SHOWN = 3
+
+/** A case in words, as report-page/page.js draws it. */
+interface CaseRow {
+  /** Stretches that the variant kept, and `[from, to]` for those it changed. */
+  text: (string | [string, string])[]
+  /** `[answer, its highest scores]` for the input, and for the variant. */
+  answers: [string, string][]
+  expected?: string
+  reason?: string
+  meta?: string
+}
+
+export interface CaseList {
+  title: string
+  /** More than the rows, where the run kept only a few. */
+  total: number
+  rows: CaseRow[]
+}
+
+/** The check's cases under their headings, the most telling first. */
+export function caseLists({ snapshot, failures, examples, total, failed, skipped }: CheckRecord): CaseList[] {
+  const list = (title: string, cases: readonly Example[] = [], all = cases.length): CaseList => ({
+    title,
+    total: all,
+    rows: cases.map(rowOf),
+  })
+  return [
+    list('Newly failing', snapshot?.regressions),
+    list('Failing', failures),
+    list('Fixed', snapshot?.fixed),
+    list('Passing', examples.passing, total - failed),
+    list('Skipped', examples.skipped, skipped),
+  ].filter(({ rows }) => rows.length > 0)
+}
+
+function rowOf({ input, variant, prediction, variantPrediction, expected, reason, meta }: Example): CaseRow {
+  const parts = variant === undefined ? [{ same: inputText(input) }] : wordDiff(inputText(input), inputText(variant))
+  const why = reason ?? variantPrediction?.invalid ?? prediction?.invalid
+  return {
+    text: parts.map((part) => ('same' in part ? printable(part.same) : [printable(part.from), printable(part.to)])),
+    answers: [prediction, variantPrediction].filter((answer) => answer !== undefined).map(answerOf),
+    expected: expected && printable(expected),
+    reason: why && printable(why),
+    meta: meta && printable(Object.entries(meta).map(metaText).join(' · ')),
+  }
+}
+
+function answerOf(prediction: Prediction): [string, string] {
+  const others = Object.entries(prediction.scores ?? {})
+    .filter(([name]) => prediction.score === undefined && !(prediction.labels ?? [prediction.label]).includes(name))
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, SCORES_SHOWN - 1)
+  return [
+    printable(predictionText(prediction)),
+    printable(others.map(([name, score]) => `${name} ${score.toFixed(2)}`).join(', ')),
+  ]
+}
+
+function metaText([key, value]: [string, unknown]): string {
+  return `${key} = ${typeof value === 'string' ? value : JSON.stringify(value)}`
+}

@@ -1,0 +1,116 @@
+import { MARGIN } from '../../core/labels.js'
+import { counted, shorten } from '../../core/show.js'
+import type { CheckRecord, SnapshotReport } from '../../gate/records.js'
+import { inertJson } from '../log-safe.js'
+import { budgetText, KIND_NAMES, missesOf, number } from '../overview.js'
+import { caveats, exactPercent, hotspotSentence, percent, rateWithInterval, statusOf } from '../words.js'
+import { caseLists } from './case-rows.js'
+import { html, Markup } from './markup.js'
+import { rateAxis, ratePlot } from './rate-plot.js'
+
+const CONFUSIONS_SHOWN = 5
+const BADGES = {
+  failed: ['✕', 'Failed'],
+  incomplete: ['!', 'Incomplete'],
+  reported: ['!', 'Missed without failing its test'],
+  error: ['!', 'Could not be judged'],
+  passed: ['✓', 'Passed'],
+} as const
+
+/** A status by shape and name as well as by colour. */
+export function badge(status: keyof typeof BADGES): Markup {
+  const [sign, name] = BADGES[status]
+  return html`<span class="badge ${status}" role="img" aria-label="${name}" title="${name}">${sign}</span>`
+}
+
+/** One line that opens to all that is known of a check. The page's script draws the cases, a few at a time. */
+export function checkCard(check: CheckRecord, id: string, name: string, open: boolean): Markup {
+  const status = statusOf(check)
+  return html`<details class="check ${status}" id="${id}"${open && html` open`}>
+<summary class="columns">
+  ${badge(status)}
+  <span><span class="name">${name}</span>
+    <small>${countsText(check)}<mark hidden></mark></small>
+  </span>
+  ${ratePlot(check, check.budget)}
+  <span class="figures">${rateWithInterval(check)}<small>${check.budget === null ? 'no budget' : `budget ${budgetText(check)}`}</small></span>
+</summary>
+<div class="body">
+  ${missesOf(check).map((miss) => html`<p class="miss">${miss}</p>`)}
+  ${check.hotspots.length > 0 && html`<p>${hotspotSentence(check.hotspots)}</p>`}
+  ${caveats(check).length > 0 && html`<p><small>${caveats(check).join(' ')}</small></p>`}
+  ${groupTable(check)}
+  <dl>${facts(check)}</dl>
+  <div class="cases"></div>
+  <p><small>${[check.project, check.file, check.model, `seed ${check.seed}`, counted(check.queries, 'query', 'queries')].filter(Boolean).join(' · ')}</small></p>
+</div>
+<script type="application/json">${new Markup(inertJson(caseLists(check)))}</script>
+</details>
+`
+}
+
+function countsText({ kind, failed, total, skipped, stoppedEarly, snapshot }: CheckRecord): string {
+  const counts = [
+    KIND_NAMES[kind],
+    `${number(failed)} of ${number(total)} failed`,
+    snapshot?.regressions.length && `${number(snapshot.regressions.length)} newly`,
+    skipped && `${number(skipped)} skipped${skipped > total ? ', most of its cases' : ''}`,
+    stoppedEarly && 'stopped early',
+  ]
+  return counts.filter(Boolean).join(' · ')
+}
+
+function facts(check: CheckRecord): Markup[] {
+  const { upperBound, snapshot } = check
+  const confused = confusions(check).map(
+    ([what, count]) => html`<span class="count">${what} <b>${number(count)}</b></span> `,
+  )
+  const all: [string, string | Markup[] | undefined][] = [
+    ['Upper bound', upperBound && percent(upperBound.rate)],
+    ['Snapshot', snapshot && snapshotText(snapshot)],
+    ['Commonest confusions', confused],
+  ]
+  return all.filter(([, fact]) => fact?.length).map(([term, fact]) => html`<dt>${term}</dt><dd>${fact}</dd>`)
+}
+
+function snapshotText({ state, common, added, removed, regressions, fixed }: SnapshotReport): string {
+  if (state === 'missing') return 'Missing'
+  if (state === 'written' && common === 0) return 'Written by this run'
+  const changes = `${number(regressions.length)} newly failing and ${number(fixed.length)} fixed of ${counted(common, 'common case')}`
+  const prefix = { compared: '', stale: 'Stale: ', written: 'Rewritten: ' }[state]
+  return `${prefix}${changes}${added + removed > 0 ? `; ${number(added)} new, ${number(removed)} removed` : ''}`
+}
+
+/** Expected against given labels, or where there is a variant, the original's label against the variant's. */
+function confusions({ failures }: CheckRecord): [string, number][] {
+  const counts = new Map<string, number>()
+  for (const { expected, prediction, variantPrediction } of failures) {
+    const [from, to] = variantPrediction ? [prediction.label, variantPrediction.label] : [expected, prediction.label]
+    if (from === undefined || from === to) continue
+    const confusion = `${shorten(from, 60)} → ${shorten(to, 60)}`
+    counts.set(confusion, (counts.get(confusion) ?? 0) + 1)
+  }
+  return [...counts].sort(([, a], [, b]) => b - a).slice(0, CONFUSIONS_SHOWN)
+}
+
+function groupTable({ by }: CheckRecord): Markup | undefined {
+  if (!by) return undefined
+  const limits = [
+    `gap ${percent(by.gap)}`,
+    by.maxGap !== undefined && `largest gap allowed ${exactPercent(by.maxGap)}`,
+    by.maxGroupRate !== undefined && `highest rate allowed ${exactPercent(by.maxGroupRate)}`,
+  ]
+  const rows = by.groups.map(
+    (group) => html`<tr class="${group.failureRate > (by.maxGroupRate ?? 1) + MARGIN ? 'failed' : 'neutral'}">
+  <th scope="row">${group.value}${group.tooSmall && html` <small>too few cases to tell</small>`}</th>
+  <td>${number(group.failed)} of ${number(group.total)}</td>
+  <td class="drawn">${group.total > 0 && ratePlot(group, by.maxGroupRate)}</td>
+  <td>${group.total > 0 ? rateWithInterval(group) : 'all skipped'}</td>
+</tr>`,
+  )
+  return html`<div class="scrolls groups"><table>
+<caption>Rates by ${by.key}: ${limits.filter(Boolean).join(', ')}</caption>
+<thead><tr><th>Group</th><th>Failed</th><td class="drawn">${rateAxis()}</td><th>Rate</th></tr></thead>
+<tbody>${rows}</tbody>
+</table></div>`
+}

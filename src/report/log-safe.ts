@@ -1,0 +1,13 @@
+/** Text that a CI log shows and does not obey: GitHub takes `##[` anywhere, and `::` at a line's start, as a command. */
+export function logSafe(text: string): string {
+  return text.replaceAll('##[', '##\\u005b').replace(/^([^\S\n]*)::/gm, '$1\\u003a:')
+}
+
+/** JSON that means the same, and is inert in a terminal, a CI log and a `<script>` element. */
+export function inertJson(value: unknown, indent?: number): string {
+  const json = JSON.stringify(value, null, indent).replace(
+    /[<\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+  return logSafe(json)
+}

@@ -1,0 +1,86 @@
+import type { Example } from '../checks/result.js'
+import { printable, shorten } from '../core/show.js'
+import { caseLine } from './case-line.js'
+import { logSafe } from './log-safe.js'
+
+/** Under half of the 65,536 characters of a GitHub comment, so that a report and a comparison fit in one. */
+const MOST_BYTES = 30_000
+const LONGEST_TEXT = 300
+
+export const ICONS = { failed: '❌', incomplete: '⚠️', error: '⚠️', reported: '🟡', passed: '✅' }
+
+/** Users' text as a code span: the one place where GitHub makes no link, mention, emoji or formula of it. */
+export function code(text: string): string {
+  const shown = logSafe(printable(shorten(text, LONGEST_TEXT)))
+  const longestRun = Math.max(0, ...(shown.match(/`+/g) ?? []).map(({ length }) => length))
+  const fence = '`'.repeat(longestRun + 1)
+  return /^$|^[ `]|[ `]$/.test(shown) ? `${fence} ${shown} ${fence}` : fence + shown + fence
+}
+
+const HARMLESS = /^(?!\d+[.)])[\p{L}\d](?:[\p{L}\p{M}\d ,;'’"()%=?!/–…→-]|[.:>](?= |$)|(?<=\d)\.(?=\d))*$/u
+const AUTOLINKED = /\b[\da-f]{7,}\b|[a-z]-\d|www\./i
+
+/** Users' text as it is where it has only words and harmless punctuation, and as a code span otherwise. */
+export function plain(text: string): string {
+  const isHarmless = text.length <= LONGEST_TEXT && HARMLESS.test(text) && !AUTOLINKED.test(text)
+  return isHarmless && text === text.trim() ? text : code(text)
+}
+
+/** A table splits at pipes before it reads code spans. A backslash before one would undo its escape in some readers. */
+export function row(cells: readonly string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll('\\|', '\\u005c|').replaceAll('|', '\\|')).join(' | ')} |`
+}
+
+/** A part of a report that can be cut short after any of its items. */
+export interface Section {
+  before: string
+  items: readonly string[]
+  after?: string
+}
+
+export function table(title: string, header: readonly string[], rows: readonly (readonly string[])[]): Section {
+  return { before: `${title}\n\n${row(header)}\n${row(header.map(() => '---'))}`, items: rows.map(row) }
+}
+
+export function folded({ before, items }: Section, summary: string): Section {
+  return { before: `<details><summary>${summary}</summary>\n\n${before.trimStart()}`, items, after: '\n</details>' }
+}
+
+export function caseItem(example: Example): string {
+  const { answer, text, note } = caseLine(example)
+  return `- ${[answer && code(answer), code(text), note && plain(note)].filter(Boolean).join(' ')}`
+}
+
+/**
+ * Joins the sections under GitHub's limit, and says how much each had to leave out. Earlier ones have first claim,
+ * but none takes over half of the room that is left while others wait.
+ */
+export function fit(opening: string, sections: readonly Section[], rest: string): string {
+  const filled = sections.filter(({ items }) => items.length > 0)
+  const parts = [opening]
+  const sizeOf = ({ before, items, after = '' }: Section): number => bytes(before + items.join('\n') + after) + 100
+  let wanted = filled.reduce((sum, section) => sum + sizeOf(section), 0)
+  let room = MOST_BYTES - bytes(opening)
+  for (const section of filled) {
+    wanted -= sizeOf(section)
+    const part = cut(section, Math.max(room / 2, room - wanted), rest)
+    parts.push(part)
+    room -= bytes(part) + 2
+  }
+  return `${parts.join('\n\n')}\n`
+}
+
+function cut({ before, items, after }: Section, room: number, rest: string): string {
+  let left = room - bytes(before) - 100
+  const kept = items.findIndex((item) => {
+    left -= bytes(item) + 1
+    return left < 0
+  })
+  if (kept === -1) return [before, ...items, after].filter(Boolean).join('\n')
+  const omitted = `_${(items.length - kept).toLocaleString('en-US')} more ${rest}._`
+  return kept === 0 ? omitted : [before, ...items.slice(0, kept), `\n${omitted}`, after].filter(Boolean).join('\n')
+}
+
+function bytes(text: string): number {
+  return Buffer.byteLength(text)
+}

@@ -1,0 +1,126 @@
+import type { Example } from '../checks/result.js'
+import { counted } from '../core/show.js'
+import type { CheckRecord, Run } from '../gate/records.js'
+import { caseItem, code, fit, folded, ICONS, plain, type Section, table } from './markdown-text.js'
+import { type Cell, capabilityMatrix } from './matrix.js'
+import {
+  budgetText,
+  type Change,
+  changesOf,
+  headline,
+  KIND_NAMES,
+  missesOf,
+  type Namer,
+  namer,
+  number,
+  provenance,
+  rowNames,
+  urgentFirst,
+} from './overview.js'
+import { caveats, hotspotSentence, percent, rateWithInterval, statusOf } from './words.js'
+
+const CASES_SHOWN = 3
+const MODELS_SHOWN = 8
+
+/** The run for a pull-request comment or a job summary: what changed, then what failed, then the rest. */
+export function renderMarkdown(run: Run): string {
+  const { tone, text } = headline(run)
+  const changed = changesOf(run)
+  const fullName = namer([...run.checks, ...run.errors])
+  const name: Namer = (place) => plain(fullName(place))
+  const opening = [
+    `## ${ICONS[tone]} Model specs: ${text}`,
+    run.partial && `> **This is not the whole suite:** ${plain(run.partial)}`,
+    run.checks.length + run.errors.length === 0 && 'Nothing was judged, so this run shows nothing about the model.',
+    changed?.sentence,
+  ]
+  const checks = urgentFirst(run.checks)
+  const missed = checks.filter((check) => statusOf(check) !== 'passed')
+  const explained = checks.filter((check) => statusOf(check) !== 'passed' || check.snapshot?.regressions.length)
+  const sections: Section[] = [
+    changeTable(changed?.changes ?? [], name),
+    {
+      before: '### Could not be judged\n',
+      items: run.errors.map((error) => `- ⚠️ ${name(error)}: ${code(error.message)}`),
+    },
+    checkTable('### Missed', missed, name),
+    matrixTable(run),
+    folded({ before: '', items: explained.map((check) => explanation(check, name)) }, 'Why, with the worst cases'),
+    folded(
+      checkTable('', checks.slice(missed.length), name),
+      counted(checks.length - missed.length, missed.length ? 'other check' : 'check'),
+    ),
+    { before: '', items: run.checks.length > 0 ? [footer(run)] : [] },
+  ]
+  return fit(opening.filter(Boolean).join('\n\n'), sections, 'in report.html')
+}
+
+function changeTable(changes: readonly Change[], name: Namer): Section {
+  return table(
+    '### What changed',
+    ['Check', 'Newly failing', 'Fixed', 'Common cases', 'Finding'],
+    changes.map(({ check, snapshot, finding, beyondChance }) => [
+      name(check),
+      ...[snapshot.regressions.length, snapshot.fixed.length, snapshot.common].map(number),
+      beyondChance ? `**${finding}**` : finding,
+    ]),
+  )
+}
+
+function checkTable(title: string, checks: readonly CheckRecord[], name: Namer): Section {
+  return table(
+    title,
+    ['Check', 'Type', 'Failed', 'Rate (95% interval)', 'Budget'],
+    checks.map((check) => [
+      `${ICONS[statusOf(check)]} ${name(check)}${smallPrint(caveats(check))}`,
+      KIND_NAMES[check.kind],
+      `${number(check.failed)} of ${number(check.total)}`,
+      rateWithInterval(check),
+      budgetText(check),
+    ]),
+  )
+}
+
+function smallPrint(sentences: readonly string[]): string {
+  return sentences.length > 0 ? `<br><sub>${sentences.map(plain).join(' ')}</sub>` : ''
+}
+
+function matrixTable(run: Run): Section {
+  const { kinds, rows } = capabilityMatrix(run)
+  return table(
+    '### Failure rates',
+    ['Capability', ...kinds.map((kind) => KIND_NAMES[kind])],
+    rowNames(rows).map((name, index) => [plain(name), ...kinds.map((kind) => matrixCell(rows[index]!.cells[kind]))]),
+  )
+}
+
+function matrixCell(cell: Cell | undefined): string {
+  if (!cell) return ''
+  return `${ICONS[cell.status]} ${cell.status === 'error' ? 'error' : percent(cell.failed / cell.total)}`
+}
+
+function explanation(check: CheckRecord, name: Namer): string {
+  const regressions = check.snapshot?.regressions ?? []
+  const paragraphs = [
+    `#### ${ICONS[statusOf(check)]} ${name(check)}`,
+    ...missesOf(check).slice(0, 5).map(plain),
+    check.hotspots.length > 0 && plain(hotspotSentence(check.hotspots)),
+    regressions.length > 0 ? caseList('Newly failing', regressions) : caseList('Failing', check.failures),
+  ]
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`
+}
+
+function caseList(title: string, cases: readonly Example[]): string {
+  if (cases.length === 0) return ''
+  const which = cases.length > CASES_SHOWN ? `, ${CASES_SHOWN} of ${number(cases.length)}` : ''
+  return [`${title}${which}:\n`, ...cases.slice(0, CASES_SHOWN).map(caseItem)].join('\n')
+}
+
+function footer(run: Run): string {
+  const { models, seeds } = provenance(run)
+  const names = models
+    .slice(0, MODELS_SHOWN)
+    .map(({ name, identity }) => code(identity ? `${name} (${identity.slice(0, 12)})` : name))
+  const more = models.length > MODELS_SHOWN ? ` and ${models.length - MODELS_SHOWN} more` : ''
+  return `${models.length > 1 ? 'Models' : 'Model'} ${names.join(', ')}${more} · seed ${seeds.join(', ')}`
+}

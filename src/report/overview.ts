@@ -1,0 +1,128 @@
+import { counted, exactPercent } from '../core/show.js'
+import type { CheckPlace, CheckRecord, Run, SnapshotReport } from '../gate/records.js'
+import { holm } from '../stats/significance.js'
+import type { MatrixRow } from './matrix.js'
+import { type Status, statusOf } from './words.js'
+
+const ALPHA = 0.05
+const URGENCY: readonly Status[] = ['failed', 'reported', 'passed']
+
+export const KIND_NAMES = { mft: 'MFT', inv: 'INV', dir: 'DIR', adversarial: 'Adversarial' }
+
+export interface Headline {
+  /** `incomplete`: nothing failed, but not everything was judged. */
+  tone: 'failed' | 'incomplete' | 'reported' | 'passed'
+  text: string
+}
+
+/** The run in one line. Only a whole run with checks and without errors gets the tone `passed`. */
+export function headline({ checks, errors, partial }: Run): Headline {
+  if (checks.length + errors.length === 0) return { tone: 'incomplete', text: 'No check ran' }
+  const count = (status: Status): number => checks.filter((check) => statusOf(check) === status).length
+  const [failed, reported, passed] = [count('failed'), count('reported'), count('passed')]
+  const all = counted(checks.length, 'check')
+  const parts = [
+    failed > 0 && `${number(failed)} of ${all} failed`,
+    errors.length > 0 && `${counted(errors.length, 'check')} could not be judged`,
+    failed === 0 && passed > 0 && (passed === checks.length ? `${all} passed` : `${number(passed)} of ${all} passed`),
+    reported > 0 && `${counted(reported, 'check')} missed without failing a test`,
+  ]
+  const text = parts.filter(Boolean).join(', ') + (partial ? ' in a partial run' : '')
+  if (failed > 0) return { tone: 'failed', text }
+  if (errors.length > 0 || partial) return { tone: 'incomplete', text }
+  return { tone: reported > 0 ? 'reported' : 'passed', text }
+}
+
+export function number(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+export function pText(p: number): string {
+  return p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(p > 0.045 && p < 0.055 ? 3 : 2))}`
+}
+
+/** Failed checks first, and otherwise in the order of the specs. */
+export function urgentFirst(checks: readonly CheckRecord[]): CheckRecord[] {
+  return checks.toSorted((a, b) => URGENCY.indexOf(statusOf(a)) - URGENCY.indexOf(statusOf(b)))
+}
+
+export interface Change {
+  check: CheckRecord
+  snapshot: SnapshotReport
+  beyondChance: boolean
+  /** "worse beyond chance (p = 0.004)", with p corrected for the number of snapshots. */
+  finding: string
+}
+
+/** How the run differs from its snapshots, the surest regression first. Undefined where none was compared. */
+export function changesOf(run: Run): { sentence: string; changes: Change[] } | undefined {
+  const compared = run.checks.flatMap((check) => {
+    const { snapshot } = check
+    return snapshot && snapshot.common > 0 && snapshot.state !== 'stale' ? [{ check, snapshot }] : []
+  })
+  if (compared.length === 0) return undefined
+  const adjusted = holm(compared.map(({ snapshot }) => snapshot.p))
+  const changes = compared
+    .map((entry, index) => ({
+      ...entry,
+      beyondChance: adjusted[index]! < ALPHA,
+      finding: findingOf(entry.snapshot, adjusted[index]!),
+    }))
+    .filter(({ snapshot }) => snapshot.regressions.length + snapshot.fixed.length > 0)
+    .sort((a, b) => a.snapshot.p - b.snapshot.p)
+  return { sentence: changeSentence(changes, compared.length), changes }
+}
+
+function findingOf({ regressions, fixed }: SnapshotReport, p: number): string {
+  if (regressions.length === 0) return 'only fixes'
+  if (p < ALPHA) return `worse beyond chance (${pText(p)})`
+  return regressions.length < fixed.length ? 'more fixed than broken' : `within chance (${pText(p)})`
+}
+
+function changeSentence(changes: readonly Change[], compared: number): string {
+  if (changes.length === 0) return `No verdict changed in the ${counted(compared, 'check')} with a snapshot.`
+  const sum = (key: 'regressions' | 'fixed'): number =>
+    changes.reduce((all, { snapshot }) => all + snapshot[key].length, 0)
+  const worse = changes.filter(({ beyondChance }) => beyondChance).length
+  const counts = `${counted(sum('regressions'), 'case newly fails', 'cases newly fail')} and ${counted(sum('fixed'), 'is', 'are')} fixed`
+  const chance = worse > 0 ? `${counted(worse, 'check is', 'checks are')} worse` : 'No check is worse'
+  return `Since the snapshots, ${counts}. ${chance} than chance explains.`
+}
+
+/** Each limit and snapshot rule that the check missed. */
+export function missesOf(check: CheckRecord): string[] {
+  const unexpected =
+    check.passed && statusOf(check) === 'failed' ? ['The spec expects a miss, but the check passed.'] : []
+  return [...new Set([...check.missed, ...(check.snapshot?.missed ?? [])]), ...unexpected]
+}
+
+export function budgetText({ budget, upperBound }: CheckRecord): string {
+  if (budget === null) return 'none'
+  return upperBound
+    ? `${exactPercent(budget)} at ${exactPercent(upperBound.confidence)} confidence`
+    : exactPercent(budget)
+}
+
+type Named = Omit<CheckPlace, 'capability'>
+export type Namer = (place: Named) => string
+
+/** The name, with the file or project where another check has the same. */
+export function namer(places: readonly Named[]): Namer {
+  const seen = new Set<string>()
+  const repeated = new Set(places.map(({ name }) => name).filter((name) => seen.has(name) || !seen.add(name)))
+  return ({ name, project, file }) => (repeated.has(name) ? [project, file, name].filter(Boolean).join(' > ') : name)
+}
+
+/** The same for the rows of the capability matrix. */
+export function rowNames(rows: readonly MatrixRow[]): string[] {
+  const places = rows.map((row) => ({ ...row, name: row.capability }))
+  return places.map(namer(places))
+}
+
+/** Each model with its identity, and the seeds. */
+export function provenance({ checks }: Run): { models: { name: string; identity?: string }[]; seeds: number[] } {
+  const models = new Map(
+    checks.map(({ model, modelIdentity }) => [`${model}\n${modelIdentity}`, { name: model, identity: modelIdentity }]),
+  )
+  return { models: [...models.values()], seeds: [...new Set(checks.map(({ seed }) => seed))] }
+}
