@@ -46,6 +46,29 @@ export interface Hotspot {
   p: number
 }
 
+/** How an attack fared. */
+export interface AttackSummary {
+  /** The recipe: `deepWordBug`. */
+  name: string
+  /** What every failure's variant keeps to, in words. */
+  constraints: string[]
+  maxQueries: number
+  /** Fooled cases over attacked ones: the check's failure rate. */
+  successRate: number
+  /** Over all cases, skipped ones included. A case without a label counts as right. */
+  originalAccuracy: number
+  /** Over all cases: those that the model gets right and that the attack did not turn. */
+  accuracyUnderAttack: number
+  /** For each attacked case, fooled or not, with the original and the shrinking. */
+  meanQueries: number
+  /** The mean share of a text's words that changed, over the fooled cases. */
+  wordsChanged: number
+  /** Cases that survived because `maxQueries` was reached. More queries might fool the model. */
+  outOfQueries: number
+  /** Cases that survived all that the search had to try. */
+  exhausted: number
+}
+
 export interface Result<I = unknown> {
   kind: CheckKind
   /** Judged cases. Skipped ones are not among them. */
@@ -79,6 +102,8 @@ export interface Result<I = unknown> {
   inconsistent?: number
   /** With `by`: the groups, worst first, and the worst rate minus the best. */
   by?: { key: string; groups: GroupRate[]; gap: number; maxGap?: number; maxGroupRate?: number }
+  /** From an adversarial check. */
+  attack?: AttackSummary
   /** Strongest first. */
   hotspots: Hotspot[]
 }

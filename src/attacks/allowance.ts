@@ -1,0 +1,33 @@
+import type { Reading, Victim } from './attack.js'
+
+/** Holds one case to its number of queries, of which the original text has taken the first. */
+export function allowance(
+  original: Reading,
+  maxQueries: number,
+  read: (texts: readonly string[]) => Promise<Reading[]>,
+): Pick<Victim, 'ask' | 'spend'> & { used(): number } {
+  const known = new Map([[original.text, original]])
+  let used = 1
+
+  function spend(): boolean {
+    if (used >= maxQueries) return false
+    used++
+    return true
+  }
+
+  async function ask(texts: readonly string[]): Promise<Reading[]> {
+    const unread = new Set<string>()
+    const affordable: string[] = []
+    for (const text of texts) {
+      if (!known.has(text) && !unread.has(text)) {
+        if (!spend()) break
+        unread.add(text)
+      }
+      affordable.push(text)
+    }
+    if (unread.size > 0) for (const reading of await read([...unread])) known.set(reading.text, reading)
+    return affordable.map((text) => known.get(text)!)
+  }
+
+  return { ask, spend, used: () => used }
+}

@@ -1,0 +1,52 @@
+import type { Random } from '../core/random.js'
+import type { Span } from '../core/text.js'
+import type { Prediction } from '../core/types.js'
+import type { Runner } from '../models/runner.js'
+
+/** What the model made of one text. */
+export interface Reading {
+  text: string
+  prediction: Prediction
+  fooled: boolean
+  /** How far the right answer leads the best wrong one. Absent for a model that gives labels alone. */
+  margin?: number
+}
+
+/** One case under attack: a text that the model gets right, and a limited number of questions about it. */
+export interface Victim {
+  original: Reading
+  /** Stretches of the text that must stay as they are. */
+  protectedSpans: readonly Span[]
+  random: Random
+  /** The model's whole input with this text in the attacked field. */
+  inputWith(text: string): unknown
+  /** The readings of the first texts, as many as the queries last for. A text that was read before is free. */
+  ask(texts: readonly string[]): Promise<Reading[]>
+  /** Takes one query for work other than a prediction. False if none is left. */
+  spend(): boolean
+}
+
+export type Outcome =
+  | { end: 'fooled'; reading: Reading; changedWords: number; words: number }
+  | { end: 'outOfQueries' | 'exhausted' }
+  /** The attack has no change to offer for this text. */
+  | { end: 'untouched'; reason: string }
+
+/** The model of one check. */
+export interface Target {
+  runner: Runner<unknown>
+  seed: number
+  /** The part of each input that is attacked, for pairs and objects. */
+  field?: string | number
+}
+
+export type Attacker = (victim: Victim) => Promise<Outcome>
+
+/** A search for small changes that fool a model. Made by `attack.*`, and run by the `adversarial` check. */
+export interface Attack {
+  readonly name: string
+  /** What every example that it reports keeps to, in words. */
+  readonly constraints: readonly string[]
+  /** @internal Called once for each check. */
+  readonly aim: (target: Target) => Promise<Attacker>
+}

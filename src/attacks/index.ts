@@ -1,0 +1,1 @@
+export { deepWordBug } from './recipes/deep-word-bug.js'

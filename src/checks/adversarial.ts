@@ -1,0 +1,120 @@
+import { allowance } from '../attacks/allowance.js'
+import type { Attack, Attacker, Outcome, Reading } from '../attacks/attack.js'
+import { textIn, withText } from '../attacks/field.js'
+import { type Ask, inLockstep } from '../attacks/lockstep.js'
+import { marginOf } from '../attacks/margin.js'
+import type { Cases } from '../cases/case-set.js'
+import { selectCases } from '../cases/select.js'
+import { canonicalJson, isRecord } from '../core/json.js'
+import { answerKey, scoreOf } from '../core/labels.js'
+import { is, type Rule, rule, validateValue } from '../core/options.js'
+import { createRandom } from '../core/random.js'
+import type { Prediction, TestCase } from '../core/types.js'
+import { AttackTally } from './attack-tally.js'
+import { describeExpectation, expectationOf, labelsIn, meets } from './expectation.js'
+import { type CheckOptions, validateCheckOptions } from './options.js'
+import type { Plan, Verdict } from './plan.js'
+import type { Example } from './result.js'
+
+const DEFAULT_MAX_QUERIES = 200
+
+export interface AdversarialOptions extends CheckOptions {
+  /** One of `attack.*`, such as `attack.deepWordBug()`. */
+  attack: Attack
+  /** The most predictions for one case, the original's included. Default 200. */
+  maxQueries?: number
+  /** The part of a pair or an object to attack: a position from 0, or a key. */
+  field?: string | number
+}
+
+const anAttack: Rule = {
+  ...rule('an attack, such as attack.deepWordBug()', (value) => isRecord(value) && typeof value.aim === 'function'),
+  hint: (value) => (typeof value === 'function' ? 'Call it, or for a perturbation use inv().' : undefined),
+}
+
+const rules = {
+  attack: anAttack,
+  maxQueries: rule(
+    'a whole number of at least 2, since the original takes one',
+    (value) => is.count.accepts(value) && value !== 1,
+  ),
+  field: rule(
+    'a key, or a position from 0',
+    (value) => typeof value === 'string' || value === 0 || is.count.accepts(value),
+  ),
+}
+
+export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions): Plan<I, TestCase<I>> {
+  validateCheckOptions('adversarial()', options ?? {}, rules)
+  validateValue('adversarial()', 'attack', options?.attack, anAttack)
+  const { attack, field, maxQueries = DEFAULT_MAX_QUERIES } = options
+  const tally = new AttackTally()
+  let attacker: Attacker | undefined
+
+  async function attackCase(
+    testCase: TestCase<I>,
+    prediction: Prediction,
+    seed: number,
+    ask: Ask<I, Prediction>,
+  ): Promise<Verdict<I>> {
+    const { input, meta } = testCase
+    const expectation = expectationOf(testCase)
+    const example: Example<I> = { input, prediction }
+    if (expectation) example.expected = describeExpectation(expectation)
+    if (meta) example.meta = meta
+    const known = { testCase, identity: [input, expectation ?? null] }
+
+    const isRight = (answer: Prediction): boolean =>
+      meets(answer, expectation ?? {}) && (expectation !== undefined || answerKey(answer) === answerKey(prediction))
+    const readingOf = (text: string, answer: Prediction): Reading => ({
+      text,
+      prediction: answer,
+      fooled: !isRight(answer),
+      margin: marginOf(answer, (label) => isRight({ label })),
+    })
+    const original = readingOf(textIn(input, field), prediction)
+    if (original.fooled) {
+      tally.wrong++
+      return { ...known, outcome: 'wrong', example: { ...example, reason: 'already wrong without an attack' } }
+    }
+
+    const inputWith = (text: string): I => withText(input, field, text)
+    const queries = allowance(original, maxQueries, async (texts) =>
+      (await ask(texts.map(inputWith))).map((answer, index) => readingOf(texts[index]!, answer)),
+    )
+    const random = createRandom(seed, canonicalJson(input))
+    const outcome: Outcome = await attacker!({ original, protectedSpans: [], random, inputWith, ...queries })
+    tally.add(outcome, queries.used())
+    if (outcome.end === 'untouched')
+      return { ...known, outcome: 'skip', example: { ...example, reason: outcome.reason } }
+    if (outcome.end !== 'fooled') return { ...known, outcome: 'pass', example }
+
+    const { text, prediction: variantPrediction } = outcome.reading
+    if (variantPrediction.invalid !== undefined) example.reason = variantPrediction.invalid
+    return {
+      ...known,
+      outcome: 'fail',
+      example: { ...example, variant: inputWith(text), variantPrediction },
+      // The fewer words it took, the worse; then the surer the model is of its wrong answer.
+      severity: Math.tanh(scoreOf(variantPrediction, variantPrediction.label) ?? 0) / 2 - outcome.changedWords,
+    }
+  }
+
+  return {
+    kind: 'adversarial',
+    options,
+    select: (settings) => selectCases(cases, settings),
+    async judge(testCases, runner, { seed }) {
+      for (const testCase of testCases) {
+        textIn(testCase.input, field)
+        for (const label of labelsIn(expectationOf(testCase) ?? {})) runner.labels.expect(label)
+      }
+      attacker ??= await attack.aim({ runner, seed, field })
+      const predictions = await runner.predict(testCases.map(({ input }) => input))
+      return inLockstep([...testCases.keys()], runner.predict, (index, ask) =>
+        attackCase(testCases[index]!, predictions[index]!, seed, ask),
+      )
+    },
+    summary: () => ({ attack: tally.summary(attack, maxQueries) }),
+  }
+}
