@@ -1,0 +1,30 @@
+import type { PathLike } from '../core/files.js'
+import { is, rule, validateOptions, validateValue } from '../core/options.js'
+import { maskedLanguageModel } from '../models/pretrained/masked-lm.js'
+
+export interface SuggestOptions {
+  /** A masked language model: its id on the Hub, or its folder. Default `distilbert/distilbert-base-uncased`. */
+  model?: PathLike
+  /** How many words. Default 20. */
+  count?: number
+}
+
+const ONE_MASK = rule('a text with one {mask}', (text) => typeof text === 'string' && text.split('{mask}').length === 2)
+
+/**
+ * The words that a masked language model finds likeliest at `{mask}`, likeliest first. They fit the grammar, not
+ * your meaning: "good" and "bad" come together, so read them before they go into a template.
+ *
+ * @example
+ * await suggest('It was a really {mask} film.', { count: 10 })
+ */
+export async function suggest(text: string, options: SuggestOptions = {}): Promise<string[]> {
+  validateValue('suggest()', 'the text', text, ONE_MASK)
+  validateOptions('suggest()', options, { model: is.path, count: is.count })
+  const { model, count = 20 } = options
+  // A cased model can offer one word in up to three cases, of which the likeliest is kept.
+  const [guesses = []] = await maskedLanguageModel(model).top([text], 3 * count)
+  const words = new Map<string, string>()
+  for (const { word } of guesses) if (!words.has(word.toLowerCase())) words.set(word.toLowerCase(), word)
+  return [...words.values()].slice(0, count)
+}

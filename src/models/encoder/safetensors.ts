@@ -1,0 +1,87 @@
+import { type FileHandle, open, realpath } from 'node:fs/promises'
+import { ModelSpecsError } from '../../core/errors.js'
+import { isRecord } from '../../core/json.js'
+import { show } from '../../core/show.js'
+
+/** Where a tensor's bytes lie. */
+export interface StoredTensor {
+  /** With links resolved. */
+  file: string
+  dtype: string
+  shape: number[]
+  offset: number
+  length: number
+}
+
+const MAX_HEADER_BYTES = 100e6
+const FLOAT_BYTES: Record<string, number> = { F64: 8, F32: 4, F16: 2, BF16: 2 }
+
+/** Reads the header alone, and checks that each tensor lies within the file. */
+export async function readSafetensors(path: string): Promise<Map<string, StoredTensor>> {
+  const file = await realpath(path)
+  const handle = await open(file)
+  try {
+    const { size } = await handle.stat()
+    const { header, dataStart } = await readHeader(handle, path, size)
+    const tensors = new Map<string, StoredTensor>()
+    for (const [name, entry] of Object.entries(header)) {
+      if (name === '__metadata__') continue
+      if (!isEntry(entry)) throw damaged(path, `the entry for ${show(name)} makes no sense`)
+      const [start, end] = entry.data_offsets
+      if (dataStart + end > size) throw damaged(path, `it is cut off at ${size} bytes, before the end of ${show(name)}`)
+      tensors.set(name, {
+        file,
+        dtype: entry.dtype,
+        shape: entry.shape,
+        offset: dataStart + start,
+        length: end - start,
+      })
+    }
+    return tensors
+  } finally {
+    await handle.close()
+  }
+}
+
+/** Throws if this is the start of the note that git leaves in the place of a large file. */
+export function refuseLfsPointer(path: string, start: string): void {
+  if (start.startsWith('version https://git-lfs')) {
+    throw new ModelSpecsError(
+      `${path} is a Git LFS pointer, not the file itself. Run \`git lfs pull\`; in GitHub Actions, give actions/checkout \`lfs: true\`.`,
+    )
+  }
+}
+
+async function readHeader(
+  handle: FileHandle,
+  path: string,
+  size: number,
+): Promise<{ header: Record<string, unknown>; dataStart: number }> {
+  const { buffer: start } = await handle.read(Buffer.alloc(32), 0, 32, 0)
+  refuseLfsPointer(path, start.toString('latin1'))
+  const length = Number(start.readBigUInt64LE())
+  if (size < 8) throw damaged(path, `it has only ${size} bytes`)
+  if (length > MAX_HEADER_BYTES) throw damaged(path, 'it does not start with a header')
+  if (8 + length > size) throw damaged(path, `it is cut off at ${size} bytes, within its header`)
+  const { buffer } = await handle.read(Buffer.alloc(length), 0, length, 8)
+  try {
+    const header: unknown = JSON.parse(buffer.toString())
+    if (isRecord(header)) return { header, dataStart: 8 + length }
+  } catch {
+    // The same error as for JSON of another kind.
+  }
+  throw damaged(path, 'its header is not a JSON object')
+}
+
+function isEntry(entry: unknown): entry is { dtype: string; shape: number[]; data_offsets: [number, number] } {
+  const isSizes = (list: unknown): list is number[] =>
+    Array.isArray(list) && list.every((size) => Number.isSafeInteger(size) && size >= 0)
+  if (!isRecord(entry) || typeof entry.dtype !== 'string') return false
+  if (!isSizes(entry.shape) || !isSizes(entry.data_offsets) || entry.data_offsets.length !== 2) return false
+  const bytes = FLOAT_BYTES[entry.dtype]
+  return !bytes || entry.shape.reduce((a, b) => a * b, bytes) === entry.data_offsets[1]! - entry.data_offsets[0]!
+}
+
+function damaged(path: string, problem: string): ModelSpecsError {
+  return new ModelSpecsError(`${path} is not a whole safetensors file: ${problem}. Save or download it again.`)
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { copyFile, mkdir, readFile, rename, symlink } from 'node:fs/promises'
+import { dirname, join, relative } from 'node:path'
+import { writeAtomically } from '../../core/files.js'
+
+export function isCommit(revision: string): boolean {
+  return /^[0-9a-f]{40}$/.test(revision)
+}
+
+/** One repository's part of the cache that Python's `huggingface_hub` keeps. */
+export class RepositoryCache {
+  private readonly root: string
+
+  constructor(cacheDir: string, id: string) {
+    this.root = join(cacheDir, `models--${id.replace('/', '--')}`)
+  }
+
+  blob(etag: string): string {
+    return join(this.root, 'blobs', etag)
+  }
+
+  snapshot(commit: string): string {
+    return join(this.root, 'snapshots', commit)
+  }
+
+  /** The commit that a revision pointed at when it was last fetched. */
+  async commitOf(revision: string): Promise<string | undefined> {
+    if (isCommit(revision)) return revision
+    const commit = (await readFile(join(this.root, 'refs', revision), 'utf8').catch(() => '')).trim()
+    return isCommit(commit) ? commit : undefined
+  }
+
+  async setCommit(revision: string, commit: string): Promise<void> {
+    if ((await this.commitOf(revision)) !== commit) await writeAtomically(join(this.root, 'refs', revision), commit)
+  }
+
+  isKnownAbsent(commit: string, name: string): boolean {
+    return existsSync(join(this.root, '.no_exist', commit, name))
+  }
+
+  /** Only saves a request next time, so a read-only cache is no error. */
+  async markAbsent(commit: string, name: string): Promise<void> {
+    await writeAtomically(join(this.root, '.no_exist', commit, name), '').catch(() => {})
+  }
+
+  /** Gives a blob its name in a snapshot: by a link, or by a copy where links are not allowed, as on Windows. */
+  async link(commit: string, name: string, etag: string): Promise<void> {
+    const path = join(this.snapshot(commit), name)
+    const temporary = `${path}.${randomUUID()}`
+    await mkdir(dirname(path), { recursive: true })
+    await symlink(relative(dirname(path), this.blob(etag)), temporary).catch(() => copyFile(this.blob(etag), temporary))
+    await rename(temporary, path)
+  }
+}

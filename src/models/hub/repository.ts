@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { ModelSpecsError, messageOf } from '../../core/errors.js'
+import { show } from '../../core/show.js'
+import { isCommit, RepositoryCache } from './cache.js'
+import { downloadBlob, withRetries } from './download.js'
+import { HubFailure, headFile, type RemoteFile } from './request.js'
+import { type HubSettings, hubSettings } from './settings.js'
+
+/** The files of a model, in a folder or on the Hub. */
+export interface Repository {
+  /** As the user wrote it. */
+  name: string
+  /** Holds each file that `find` has found. */
+  folder: string
+  /** The path of a file on this machine, fetched if need be, or undefined if the model has no such file. */
+  find(file: string): Promise<string | undefined>
+  /** Whether the model has the file. Fetches nothing. */
+  has(file: string): Promise<boolean>
+  /** Set where a file may be missing only because the Hub cannot be asked for it. */
+  unreachable?: ModelSpecsError
+}
+
+/** With a copy in the cache, we wait only this long to hear of a newer one. */
+const UPDATE_CHECK_MS = 3000
+const FIRST_FILE = 'config.json'
+
+interface Target {
+  id: string
+  revision: string
+  settings: HubSettings
+  cache: RepositoryCache
+}
+
+/** Fixes the revision to one commit, so that all files belong together. */
+export async function openHubRepository(id: string, revision = 'main', settings = hubSettings()): Promise<Repository> {
+  const target = { id, revision, settings, cache: new RepositoryCache(settings.cacheDir, id) }
+  const { cache } = target
+  const { commit, unreachable } = await explained(target, () => resolveCommit(target))
+  const folder = cache.snapshot(commit)
+
+  async function lookUp(file: string): Promise<RemoteFile | undefined> {
+    if (unreachable || cache.isKnownAbsent(commit, file)) return undefined
+    try {
+      return await withRetries(() => headFile(settings, urlOf(target, commit, file), settings.timeoutMs), 2)
+    } catch (error) {
+      if (!(error instanceof HubFailure && error.status === 404)) throw error
+      if ((error.code ?? 'EntryNotFound') !== 'EntryNotFound') throw error
+      await cache.markAbsent(commit, file)
+      return undefined
+    }
+  }
+
+  async function find(file: string): Promise<string | undefined> {
+    const path = join(folder, file)
+    if (existsSync(path)) return path
+    const remote = await lookUp(file)
+    if (!remote) return undefined
+    await downloadBlob(settings, remote, cache.blob(remote.etag), `${id} (${file})`)
+    await cache.link(commit, file, remote.etag)
+    return path
+  }
+
+  return {
+    name: id,
+    folder,
+    unreachable,
+    find: (file) => explained(target, () => find(file), file),
+    has: (file) => explained(target, async () => existsSync(join(folder, file)) || !!(await lookUp(file)), file),
+  }
+}
+
+async function resolveCommit(target: Target): Promise<{ commit: string; unreachable?: ModelSpecsError }> {
+  const { revision, settings, cache } = target
+  const known = await cache.commitOf(revision)
+  const cached = known && existsSync(join(cache.snapshot(known), FIRST_FILE)) ? known : undefined
+  const ask = (timeoutMs: number): Promise<RemoteFile> =>
+    headFile(settings, urlOf(target, revision, FIRST_FILE), timeoutMs)
+  try {
+    if (settings.offline) throw new HubFailure('HF_HUB_OFFLINE is set')
+    const { commit } = await (cached ? ask(UPDATE_CHECK_MS) : withRetries(() => ask(settings.timeoutMs), 1))
+    if (!isCommit(revision)) await cache.setCommit(revision, commit)
+    return { commit }
+  } catch (error) {
+    if (cached && error instanceof HubFailure) return { commit: cached, unreachable: explain(target, error) }
+    throw error
+  }
+}
+
+function urlOf({ id, settings }: Target, revision: string, file: string): string {
+  const path = file.split('/').map(encodeURIComponent).join('/')
+  return `${settings.endpoint}/${id}/resolve/${encodeURIComponent(revision)}/${path}`
+}
+
+async function explained<T>(target: Target, work: () => Promise<T>, file?: string): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    if (error instanceof HubFailure) throw explain(target, error, file)
+    throw new ModelSpecsError(
+      `Cannot keep ${show(target.id)} in ${target.settings.cacheDir}: ${messageOf(error)}. Free some space, or set HF_HUB_CACHE to a folder that you can write to.`,
+    )
+  }
+}
+
+function explain({ id, revision, settings }: Target, failure: HubFailure, file?: string): ModelSpecsError {
+  const hub = `the Hugging Face Hub at ${settings.endpoint}`
+  const token = settings.token ? 'check that your token may read it' : 'set HF_TOKEN'
+  const useFolder = `To use a local folder, run \`hf download ${id} --local-dir model\` where the Hub can be reached, and pass it: fromPretrained('./model').`
+  if (failure.passing) {
+    const what = file ? `${file} of ${show(id)}` : show(id)
+    return new ModelSpecsError(
+      `Cannot reach ${hub} (${failure.message}), and ${what} is not in the cache. ${useFolder}`,
+    )
+  }
+  if (failure.code === 'GatedRepo') {
+    return new ModelSpecsError(`${show(id)} is gated. Accept its terms at ${settings.endpoint}/${id}, and ${token}.`)
+  }
+  if (failure.code === 'RevisionNotFound') {
+    return new ModelSpecsError(`${show(id)} has no revision ${show(revision)}. Use a branch, tag or commit of it.`)
+  }
+  if (failure.code === 'EntryNotFound') {
+    return new ModelSpecsError(`${show(id)} has no ${file ?? FIRST_FILE}, so it is not a Transformers checkpoint.`)
+  }
+  if (!file && (failure.status === 401 || failure.status === 404)) {
+    return new ModelSpecsError(
+      `There is no folder ${show(id)}, and ${hub} has no such model${revision === 'main' ? '' : ` at revision ${show(revision)}`} (${failure.message}). Check the spelling; if it is private, ${token}.`,
+    )
+  }
+  return new ModelSpecsError(
+    `Cannot fetch ${file ?? FIRST_FILE} of ${show(id)}: ${hub} answered ${failure.message}. If it is private, ${token}. ${useFolder}`,
+  )
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { ModelSpecsError } from '../../core/errors.js'
+
+/** What the environment says about the Hub, read as the Python client reads it. */
+export interface HubSettings {
+  /** With no slash at the end. */
+  endpoint: string
+  cacheDir: string
+  offline: boolean
+  token?: string
+  /** How long a server may stay silent. */
+  timeoutMs: number
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 20
+
+export function hubSettings(env = process.env): HubSettings {
+  const home = expandHome(env.HF_HOME || join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface'))
+  const seconds = Number(env.HF_HUB_DOWNLOAD_TIMEOUT)
+  return {
+    endpoint: checkedEndpoint(env.HF_ENDPOINT || 'https://huggingface.co'),
+    cacheDir: expandHome(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub')),
+    offline: isOn(env.HF_HUB_OFFLINE) || isOn(env.TRANSFORMERS_OFFLINE),
+    token: isOn(env.HF_HUB_DISABLE_IMPLICIT_TOKEN) ? undefined : findToken(env, home),
+    timeoutMs: 1000 * (seconds > 0 ? Math.min(seconds, 3600) : DEFAULT_TIMEOUT_SECONDS),
+  }
+}
+
+export function isOn(value: string | undefined): boolean {
+  return /^(1|on|yes|true)$/i.test(value ?? '')
+}
+
+export function expandHome(path: string): string {
+  return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
+}
+
+function checkedEndpoint(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href.replace(/\/+$/, '')
+  // The value stays out of the message, since it may hold a password.
+  throw new ModelSpecsError('HF_ENDPOINT must be an http or https URL with no user name. Put a token in HF_TOKEN.')
+}
+
+function findToken(env: NodeJS.ProcessEnv, home: string): string | undefined {
+  const token = env.HF_TOKEN || env.HUGGING_FACE_HUB_TOKEN || storedToken(env.HF_TOKEN_PATH || join(home, 'token'))
+  return token?.replace(/\s/g, '') || undefined
+}
+
+function storedToken(path: string): string | undefined {
+  try {
+    return readFileSync(expandHome(path), 'utf8')
+  } catch {
+    return undefined
+  }
+}

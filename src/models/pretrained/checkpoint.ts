@@ -1,0 +1,122 @@
+import { ModelSpecsError, messageOf } from '../../core/errors.js'
+import type { PathLike } from '../../core/files.js'
+import { sha256 } from '../../core/hash.js'
+import { canonicalJson } from '../../core/json.js'
+import { printable, show } from '../../core/show.js'
+import { architectures } from '../encoder/architectures.js'
+import { type Blueprint, readBlueprint, weightOf } from '../encoder/blueprint.js'
+import { createEncoder, type Encoder } from '../encoder/encoder.js'
+import { hasHead } from '../encoder/network.js'
+import { loadEngine } from '../engine.js'
+import { fingerprint } from './fingerprint.js'
+import type { PretrainedOptions } from './options.js'
+import { Files, type Json, openRepository } from './repository.js'
+import { chooseTask, TASKS, type TaskName } from './tasks/choose.js'
+import { classification, thresholdError } from './tasks/classification.js'
+import { embedding } from './tasks/embedding.js'
+import { fillMask } from './tasks/fill-mask.js'
+import { questionAnswering } from './tasks/question-answering.js'
+import type { Reader, Task } from './tasks/task.js'
+import { findTokenizer, type TokenizerFiles } from './tokenizer/definition.js'
+import type { Tokenizer } from './tokenizer/tokenizer.js'
+import { hasSafetensors, readWeights } from './weights.js'
+
+/** Part of every identity. Raise it when a change of ours moves a checkpoint's answers. */
+const METHOD_VERSION = 1
+
+/** A checkpoint whose files are here and in order. Neither its tokenizer nor a session has been started. */
+export interface Checkpoint {
+  taskName: TaskName
+  task: Task
+  identity(): Promise<string>
+  reader(): Promise<Reader>
+}
+
+/** The part of a checkpoint that depends on the form of its weights. */
+export interface Runtime {
+  taskName: TaskName
+  /** The number of a classifier's logits. */
+  outputs: number
+  /** The most tokens that the weights allow. */
+  maxTokens: number
+  encoder: Encoder
+  /** What runs it, besides the engine. */
+  library?: string
+}
+
+export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOptions): Promise<Checkpoint> {
+  const files = new Files(await openRepository(idOrFolder, options.revision))
+  const { name } = files.repository
+  const config = await files.object('config.json')
+  if (!config) throw files.missing('has no config.json. Pass the folder that save_pretrained() wrote.')
+  const tokenizerFiles = await findTokenizer(files, config)
+  const runtime = await openRuntime(files, config, options)
+  const { taskName, encoder, library } = runtime
+  const task = await createTask(files, config, runtime, options)
+  const maxLength = chooseMaxLength(name, options.maxLength, task, tokenizerFiles.settings, runtime.maxTokens)
+  let reader: Promise<Reader> | undefined
+
+  return {
+    taskName,
+    task,
+    reader() {
+      reader ??= loadTokenizer(name, tokenizerFiles).then((tokenizer) => ({ name, tokenizer, encoder, maxLength }))
+      return reader
+    },
+    async identity() {
+      const hashes = await Promise.all([...files.used].map(async ([file, path]) => [file, await fingerprint(path)]))
+      const { threshold, device = 'cpu' } = options
+      const settings = { taskName, maxLength, threshold, device, labels: task.labels }
+      const method = { version: METHOD_VERSION, engine: (await loadEngine()).id, library }
+      return sha256(canonicalJson({ files: Object.fromEntries(hashes), settings, method }))
+    },
+  }
+}
+
+async function openRuntime(files: Files, config: Json, options: PretrainedOptions): Promise<Runtime> {
+  const architecture = architectures.get(config.model_type)
+  const isPlainEncoder = (config.position_embedding_type ?? 'absolute') === 'absolute' && !config.is_decoder
+  if (!architecture || !isPlainEncoder || !(await hasSafetensors(files))) {
+    const { openOnnxRuntime } = await import('./onnx-runtime.js')
+    return openOnnxRuntime(files, config, options)
+  }
+  const blueprint = readBlueprint(files.repository.name, architecture, config, await readWeights(files))
+  const taskName = chooseTask(blueprint.name, config, options.task, (task) => hasHead(blueprint, TASKS[task].head))
+  const encoder = createEncoder(blueprint, TASKS[taskName].head, options.device)
+  const outputs = taskName === 'text-classification' ? logitCount(blueprint) : 0
+  return { taskName, outputs, encoder, maxTokens: blueprint.maxTokens }
+}
+
+function logitCount(blueprint: Blueprint): number {
+  return weightOf(blueprint, `${blueprint.architecture.classifier.output}.bias`, [undefined]).shape[0]!
+}
+
+async function createTask(files: Files, config: Json, runtime: Runtime, options: PretrainedOptions): Promise<Task> {
+  const { name } = files.repository
+  if (runtime.taskName === 'text-classification') return classification(name, config, runtime.outputs, options)
+  if (options.threshold !== undefined) throw thresholdError(name)
+  if (runtime.taskName === 'question-answering') return questionAnswering()
+  return runtime.taskName === 'fill-mask' ? fillMask() : embedding(files)
+}
+
+function chooseMaxLength(name: string, asked: number | undefined, task: Task, settings: Json, limit: number): number {
+  if (asked === undefined) {
+    return Math.min(limit, task.maxLength ?? limit, Number(settings.model_max_length ?? settings.max_len) || limit)
+  }
+  if (asked <= limit) return asked
+  throw new ModelSpecsError(
+    `maxLength is ${asked}, but ${show(name)} reads ${limit} tokens at most. Lower it, or leave it out.`,
+  )
+}
+
+async function loadTokenizer(name: string, { definition, settings }: TokenizerFiles): Promise<Tokenizer> {
+  const { Tokenizer } = await import('./tokenizer/tokenizer.js')
+  try {
+    return new Tokenizer(await definition(), settings)
+  } catch (error) {
+    if (error instanceof ModelSpecsError) throw error
+    throw new ModelSpecsError(
+      `Cannot use the tokenizer of ${show(name)}: ${printable(messageOf(error))}. Run the model in Python, through fromCommand().`,
+    )
+  }
+}

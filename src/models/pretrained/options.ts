@@ -1,0 +1,40 @@
+import { is, type Rule, rule } from '../../core/options.js'
+import { type Device, deviceRule } from '../engine.js'
+import { type SourceOptions, sourceRules } from '../source.js'
+
+/** The input of each task, under Hugging Face's names for them. */
+export interface TaskInputs {
+  'text-classification': string | readonly string[]
+  'sentiment-analysis': string | readonly string[]
+  'question-answering': { question: string; context: string }
+  'fill-mask': string
+  'feature-extraction': string
+}
+
+export type PretrainedTask = keyof TaskInputs
+
+export interface PretrainedOptions<T extends PretrainedTask = PretrainedTask, L extends string = string>
+  extends SourceOptions<L> {
+  /** Default: the task that `config.json` says the checkpoint was made for. */
+  task?: T
+  /** A branch, tag or commit on the Hub. Default `main`. */
+  revision?: string
+  /** The most tokens that the model reads at once. Default: as in Python. */
+  maxLength?: number
+  /** The score from which a label of a multi-label head applies. Default 0.5. */
+  threshold?: number
+  /** Default `cpu`. */
+  device?: Device
+}
+
+export const pretrainedRules: Record<keyof PretrainedOptions, Rule> = {
+  ...sourceRules,
+  task: is.oneOf('text-classification', 'sentiment-analysis', 'question-answering', 'fill-mask', 'feature-extraction'),
+  revision: rule(
+    'a branch, tag or commit',
+    (value) => typeof value === 'string' && value.split('/').every((part) => /^[^.\s\\:][^\s\\:]*$/.test(part)),
+  ),
+  maxLength: rule('a whole number of at least 8', (value) => is.count.accepts(value) && (value as number) >= 8),
+  threshold: is.rate,
+  device: deviceRule,
+}

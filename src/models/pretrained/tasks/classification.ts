@@ -1,0 +1,75 @@
+import { ModelSpecsError } from '../../../core/errors.js'
+import { isRecord } from '../../../core/json.js'
+import { is, rule } from '../../../core/options.js'
+import { counted, show, showList } from '../../../core/show.js'
+import type { Answer } from '../../source.js'
+import type { PretrainedOptions } from '../options.js'
+import type { Json } from '../repository.js'
+import { encode } from '../tokenizer/truncation.js'
+import { places, softmax, type Task } from './task.js'
+
+const TEXT_OR_PAIR = rule(
+  'a string or a pair of strings',
+  (input) => typeof input === 'string' || (is.strings.accepts(input) && (input as string[]).length === 2),
+)
+
+const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
+
+/** Sequence classification with `outputs` logits, read as Python's pipeline reads them. */
+export function classification(name: string, config: Json, outputs: number, options: PretrainedOptions): Task {
+  const isMultiLabel = config.problem_type === 'multi_label_classification'
+  const isRegression = config.problem_type === 'regression'
+  const isOneScore = outputs === 1 && !isMultiLabel
+  if (options.threshold !== undefined && !isMultiLabel) throw thresholdError(name)
+  if (options.labels && isOneScore) {
+    throw new ModelSpecsError(`${show(name)} gives one score and has no labels. Make labels from it with mapLabels().`)
+  }
+  const labels = labelsOf(name, config, outputs, options.labels)
+  const named = (values: ArrayLike<number>): Record<string, number> =>
+    Object.fromEntries(labels.map((label, index) => [label, values[index]!]))
+
+  function answer(logits: Float32Array): Exclude<Answer, string | number | boolean> {
+    if (isOneScore) return { score: isRegression ? logits[0] : sigmoid(logits[0]!) }
+    if (!isMultiLabel) return { scores: named(isRegression ? logits : softmax(logits)) }
+    const scores = named(Array.from(logits, sigmoid))
+    return { scores, labels: labels.filter((label) => scores[label]! >= (options.threshold ?? 0.5)) }
+  }
+
+  return {
+    labels: isOneScore ? undefined : labels,
+    input: TEXT_OR_PAIR,
+    predict({ tokenizer, encoder, maxLength }, inputs, signal) {
+      const sequences = inputs.map((input) => ({
+        ...encode(tokenizer, input as string | string[], maxLength),
+        wanted: [0],
+      }))
+      return encoder(
+        sequences,
+        ([logits], index) => ({ ...answer(logits!), truncated: sequences[index]!.truncated }),
+        signal,
+      )
+    },
+  }
+}
+
+export function thresholdError(name: string): ModelSpecsError {
+  return new ModelSpecsError(
+    `${show(name)} has no multi-label head, so \`threshold\` would do nothing. Set "problem_type": "multi_label_classification" in its config.json if it has one, or put a threshold on a score with mapLabels().`,
+  )
+}
+
+/** The user's labels must be the checkpoint's. Where it names none, they name its outputs in order. */
+function labelsOf(name: string, { id2label }: Json, outputs: number, declared?: readonly string[]): readonly string[] {
+  const saved = places(outputs).map((id) => (isRecord(id2label) ? id2label[id] : `LABEL_${id}`))
+  const labels = saved.map(String)
+  if (saved.includes(undefined) || new Set(labels).size < outputs || Object.keys(id2label ?? {}).length > outputs) {
+    throw new ModelSpecsError(
+      `${show(name)} has ${counted(outputs, 'output')}, but id2label in its config.json is ${show(id2label)}. Give each output a name of its own there.`,
+    )
+  }
+  if (!declared || (declared.length === outputs && declared.every((label) => labels.includes(label)))) return labels
+  if (declared.length === outputs && labels.every((label, id) => label === `LABEL_${id}`)) return declared
+  throw new ModelSpecsError(
+    `${show(name)} has the labels ${showList(labels)}, but \`labels\` is ${showList(declared)}. List its own, and rename them with mapLabels().`,
+  )
+}

@@ -1,0 +1,46 @@
+import { ModelSpecsError } from '../../../core/errors.js'
+import type { Rule } from '../../../core/options.js'
+import { show } from '../../../core/show.js'
+import type { Encoder } from '../../encoder/encoder.js'
+import type { Answer } from '../../source.js'
+import type { Tokenizer } from '../tokenizer/tokenizer.js'
+
+/** A checkpoint that is ready to run. */
+export interface Reader {
+  name: string
+  tokenizer: Tokenizer
+  encoder: Encoder
+  /** The most tokens in one sequence, special ones included. */
+  maxLength: number
+}
+
+/** What a task makes of a checkpoint. */
+export interface Task {
+  labels?: readonly string[]
+  /** The task's own default, where it has one. */
+  maxLength?: number
+  input: Rule
+  /** Gets only inputs that follow the rule. */
+  predict(reader: Reader, inputs: readonly unknown[], signal: AbortSignal): Promise<Answer[]>
+}
+
+export function checkInputs(model: string, task: string, rule: Rule, inputs: readonly unknown[]): void {
+  const index = inputs.findIndex((input) => !rule.accepts(input))
+  if (index < 0) return
+  throw new ModelSpecsError(
+    `${show(model)} does ${task}, so an input must be ${rule.expected}, but one is ${show(inputs[index])}.`,
+  )
+}
+
+export function softmax(logits: ArrayLike<number>): Float64Array {
+  const values = Float64Array.from(logits)
+  const highest = values.reduce((a, b) => Math.max(a, b))
+  const weights = values.map((value) => Math.exp(value - highest))
+  const sum = weights.reduce((a, b) => a + b)
+  return weights.map((weight) => weight / sum)
+}
+
+/** 0, 1, … up to but not including `count`. */
+export function places(count: number): number[] {
+  return Array.from({ length: count }, (_, place) => place)
+}

@@ -1,0 +1,16 @@
+import * as tokenizers from '@huggingface/tokenizers'
+import type { Json } from '../repository.js'
+
+export interface LibraryTokenizer {
+  model: ((words: string[]) => string[]) & { unk_token_id?: number }
+  post_processor: ((first: string[], second: string[] | null) => { tokens: string[]; token_type_ids?: number[] }) | null
+  token_to_id(token: string): number | undefined
+  decode(ids: number[], options: Json): string
+}
+
+/** What we use of `@huggingface/tokenizers`, whose own declarations do not resolve under Node's rules for modules. */
+export const library = tokenizers as unknown as {
+  Tokenizer: new (definition: object, settings: Json) => LibraryTokenizer
+  ReplaceNormalizer: new (config: Json) => { pattern: RegExp }
+  ByteLevelPreTokenizer: new (config: Json) => (text: string) => string[]
+}

@@ -1,0 +1,24 @@
+import type { Framed, Tokenizer } from './tokenizer.js'
+
+export interface Encoded extends Framed {
+  truncated: boolean
+}
+
+/** A text or a pair as the model reads it, cut to `maxLength` tokens as Python's `truncation=True` does. */
+export function encode(tokenizer: Tokenizer, input: string | readonly string[], maxLength: number): Encoded {
+  const [first = '', second] = typeof input === 'string' ? [input] : input
+  // Python's pipeline takes a pair with an empty second text for a single text.
+  const texts = (second ? [first, second] : [first]).map((text) => tokenizer.ids(text))
+  const room = tokenizer.room(maxLength, second ? 2 : 1)
+  const lengths = second ? shareRoom(texts[0]!.length, texts[1]!.length, room) : [room]
+  const kept = texts.map((ids, index) =>
+    tokenizer.truncatesLeft ? ids.slice(Math.max(0, ids.length - lengths[index]!)) : ids.slice(0, lengths[index]),
+  )
+  return { ...tokenizer.frame(...kept), truncated: texts.some((ids, index) => ids.length > lengths[index]!) }
+}
+
+/** The longer text gives way first, down to half of the room. */
+function shareRoom(first: number, second: number, room: number): number[] {
+  const shorter = Math.min(first, second, Math.floor(room / 2))
+  return first > second ? [room - shorter, shorter] : [shorter, room - shorter]
+}
