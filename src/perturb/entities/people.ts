@@ -1,0 +1,91 @@
+import { lexicon } from '../../cases/lexicon.js'
+import { once, readLines } from '../../cases/lexicon-files.js'
+import type { Random } from '../../core/random.js'
+import type { Edit } from '../../core/text.js'
+import { type Gazetteer, keyOf, type NameGender } from './gazetteer.js'
+import type { Mention } from './person-mentions.js'
+import { inCaseOf, isCapitalised, oneOf, replaceTokens, startsSentence, type Token, wordAfter } from './tokens.js'
+import { isDictionaryWord, isFiniteVerb } from './vocabulary.js'
+
+/** One word of a person's name, and every place where the text has it. */
+export interface NamePart {
+  /** `undefined` for a surname. */
+  gender: NameGender | undefined
+  tokens: Token[]
+}
+
+const unisexNames = once(() => readLines('entities/unisex-names'))
+const isFemalePronoun = oneOf('she her hers herself')
+const isMalePronoun = oneOf('he him his himself')
+
+/**
+ * The words of each person's name, with all their occurrences. `undefined` stands for a person who cannot be renamed
+ * safely, since one of the words also occurs where it may mean something else.
+ */
+export function peopleIn(
+  mentions: readonly Mention[],
+  tokens: readonly Token[],
+  known: Gazetteer,
+): (NamePart[] | undefined)[] {
+  const occurrences = new Map<string, Token[]>()
+  for (const token of tokens) occurrences.set(keyOf(token.text), [...(occurrences.get(keyOf(token.text)) ?? []), token])
+  const mentioned = new Set(mentions.flatMap(wordsOf))
+  const pronounGender = genderOfPronouns(tokens)
+  const taken = new Set<Token>()
+  const people: (NamePart[] | undefined)[] = []
+  // The fullest mention comes first, so that "Anna" and "Schmidt" count as the Anna Schmidt of another sentence.
+  for (const mention of mentions.toSorted((a, b) => wordsOf(b).length - wordsOf(a).length)) {
+    if (wordsOf(mention).every((token) => taken.has(token))) continue
+    const listed = known.firstNames.get(keyOf(mention.given[0]?.text ?? ''))
+    const gender = mention.titleGender ?? (listed === 'unisex' ? undefined : listed) ?? pronounGender ?? 'unisex'
+    const parts = new Map<string, NamePart>()
+    for (const word of wordsOf(mention)) {
+      const same = occurrences.get(keyOf(word.text))!
+      parts.set(keyOf(word.text), {
+        gender: mention.given.includes(word) ? gender : undefined,
+        tokens: same.filter((token) => mentioned.has(token) || isCapitalised(token) || !isDictionaryWord(token)),
+      })
+    }
+    const all = [...parts.values()].flatMap((part) => part.tokens)
+    for (const token of all) taken.add(token)
+    const hasPlural = mention.family.some(({ text }) => occurrences.has(`${keyOf(text)}s`))
+    const isSafe = !hasPlural && all.every((token) => mentioned.has(token) || isLoneName(token))
+    people.push(isSafe ? [...parts.values()] : undefined)
+  }
+  return people
+}
+
+const wordsOf = ({ given, family }: Mention): Token[] => [...given, ...family]
+
+function genderOfPronouns(tokens: readonly Token[]): NameGender | undefined {
+  const [female, male] = [tokens.some(isFemalePronoun), tokens.some(isMalePronoun)]
+  return female === male ? undefined : female ? 'female' : 'male'
+}
+
+/** Whether a word of a known name stands for the person here: not so in "Smith College" or "Mark my words". */
+function isLoneName(token: Token): boolean {
+  const next = wordAfter(token)
+  const before = token.gapBefore === ' ' ? token.previous : undefined
+  if (next && /^\p{Lu}\p{Ll}/u.test(next.text)) return false
+  if (before && /^\p{Lu}\p{Ll}/u.test(before.text) && !startsSentence(before)) return false
+  return !startsSentence(token) || !isDictionaryWord(token) || !next || isFiniteVerb(next)
+}
+
+/** Gives each part a new name of its gender, one that the text does not have yet. */
+export function rename(parts: readonly NamePart[], tokens: readonly Token[], random: Random): Edit[] | undefined {
+  const used = new Set(tokens.map(({ text }) => keyOf(text)))
+  const edits: Edit[] = []
+  for (const { gender, tokens: occurrences } of parts) {
+    const free = namesFor(gender).filter((name) => !used.has(keyOf(name)))
+    if (free.length === 0) return undefined
+    const name = random.pick(free)
+    used.add(keyOf(name))
+    edits.push(...occurrences.flatMap((token) => replaceTokens(token, token, inCaseOf(token.text, name))))
+  }
+  return edits
+}
+
+function namesFor(gender: NameGender | undefined): readonly string[] {
+  if (gender === undefined) return lexicon.lastNames
+  return gender === 'unisex' ? unisexNames() : lexicon[`${gender}FirstNames`]
+}

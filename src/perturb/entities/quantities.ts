@@ -1,0 +1,97 @@
+import { isCapitalised, oneOf, startsSentence, type Token, wordAfter, wordBefore } from './tokens.js'
+import { isFunctionWord, usualPartOfSpeech } from './vocabulary.js'
+
+export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
+
+const NUMERAL = /^([1-9]\d{0,2}(?:,\d{3}){1,3}|[1-9]\d{0,8})(\.\d\d?)?(\p{L}*)$/u
+const UNIT =
+  /^((sec|second|min|minute|hr|hour|day|night|wk|week|month|yr|year|decade|mile|dollar|buck|euro|pound|lb|cent|meter|metre)s?|km|kg|feet|inches|percent|%)$/
+const isIrregularPlural = oneOf('people children men women')
+/** Plurals that make a number a rating, a size of memory or part of a saying. */
+const isNotCounted = oneOf('stars thumbs points gigs gbs gigabytes bits bytes cents ways sides series news thanks')
+const isLabel = oneOf(`
+  flight flt gate row seat group zone terminal class version no number room page chapter part episode season level
+  size model route line platform channel step note galaxy iphone ipad windows android hero top`)
+const isMonth = oneOf(`
+  jan january feb february mar march apr april may jun june jul july aug august sep sept september oct october nov
+  november dec december`)
+/** Words after which 2 and 4 may be short for "to" and "for". */
+const invitesShorthand = oneOf('thanks thx thank you u wait waiting sorry back go going way up due pay looking ready')
+const isLink = oneOf('to or of and by x')
+const isScale = oneOf('hundred thousand million twenty thirty forty fifty sixty seventy eighty ninety')
+
+/** The value of a numeral or of a number word up to twelve. */
+export function quantityOf({ text, lower }: Token): number | undefined {
+  if (NUMBER_WORDS.includes(lower)) return NUMBER_WORDS.indexOf(lower)
+  const [, whole, decimals = ''] = NUMERAL.exec(text) ?? []
+  return whole === undefined ? undefined : Number(whole.replaceAll(',', '') + decimals)
+}
+
+/** What stands right after the number, in lower case: "hrs" of "3hrs", "hour" of "3-hour", "%". */
+export function unitOf(token: Token): string {
+  const attached = NUMERAL.exec(token.lower)?.[3]
+  if (attached) return attached
+  if (/^ ?%/.test(token.gapAfter)) return '%'
+  return /^(\+? +|-)$/.test(token.gapAfter) ? (token.next?.lower ?? '') : ''
+}
+
+/** Whether the number counts or measures something, so that another could stand in its place. */
+export function isQuantity(token: Token): boolean {
+  if (token.clitic || isPartOfFigure(token)) return false
+  const [value, unit] = [quantityOf(token)!, unitOf(token)]
+  const hasSuffix = /\d\p{L}/u.test(token.text)
+  if (/[$£€]$/.test(token.gapBefore)) return !hasSuffix
+  const before = wordBefore(token)
+  const isYear = /^(1[5-9]|20)\d\d$/.test(token.text)
+  if (isYear || isLabel(before) || isMonth(before) || isScale(token.previous)) return false
+  if (UNIT.test(unit)) return !isFixedMeasure(value, unit, token)
+  return !hasSuffix && Number.isInteger(value) && countsNoun(token) && couldStartCount(token)
+}
+
+/** Part of a time, date, range, score, sum or code: "5:30", "3-4", "2 out of 5". */
+function isPartOfFigure(token: Token): boolean {
+  const { previous, next, gapBefore, gapAfter } = token
+  const isNumber = (other: Token | undefined) =>
+    other !== undefined && (/^\d/.test(other.text) || NUMBER_WORDS.includes(other.lower))
+  if (/[-–/:.\ufffc#*=^]$/.test(gapBefore) || /^[/:–\ufffc]/.test(gapAfter)) return true
+  if (isNumber(previous) && !/[.!?,]\s/.test(gapBefore)) return true
+  if (isNumber(next) && !/[.!?,]\s/.test(gapAfter)) return true
+  return (isLink(previous) && isNumber(previous!.previous)) || (isLink(next) && isNumber(next!.next))
+}
+
+/** "100%", "24 hours", "7 days a week", "my 2 cents". */
+function isFixedMeasure(value: number, unit: string, token: Token): boolean {
+  if (/^(%|percent)$/.test(unit)) return value >= 99
+  if (/^h/.test(unit)) return value === 24
+  if (/^day/.test(unit)) return value === 365 || (value === 7 && /^(a|per)$/.test(token.next?.next?.lower ?? ''))
+  return /^cent/.test(unit) && value === 2
+}
+
+/** Whether a plural follows, after at most two words that describe it: "3 delayed flights". */
+function countsNoun(token: Token): boolean {
+  let word = wordAfter(token)
+  for (let distance = 0; word && distance < 3; distance++, word = wordAfter(word)) {
+    if (isFunctionWord(word) || isNotCounted(word) || /^(star|gb|gig|mb|tb|g|am|pm)$|\d/.test(word.lower)) return false
+    const part = usualPartOfSpeech(word)
+    if (
+      isIrregularPlural(word) ||
+      /^(times|calls|tries|delays)$/.test(word.lower) ||
+      (/[^su']s$/.test(word.lower) && part === 'noun')
+    ) {
+      return !/^\p{Lu}\p{Ll}/u.test(word.text) && !word.gapAfter.startsWith(':')
+    }
+    if (part !== 'adjective' && !/ed$/.test(word.lower) && !(part === 'noun' && distance === 0)) return false
+  }
+  return false
+}
+
+/** Not so after a product's name ("Nexus 7 tablets"), or where the text has said which ones ("the two men"). */
+function couldStartCount(token: Token): boolean {
+  const before = wordBefore(token)
+  if (!before) return true
+  if (/^(the|these|those|both|a|an)$/.test(before.lower)) return false
+  if (/^[24]$/.test(token.text) && invitesShorthand(before)) return false
+  if (isFunctionWord(before)) return true
+  const part = usualPartOfSpeech(before)
+  return part !== undefined && part !== 'noun' && (!isCapitalised(before) || startsSentence(before))
+}

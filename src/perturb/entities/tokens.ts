@@ -1,0 +1,101 @@
+import { indefiniteArticle } from '../../cases/article.js'
+import { type Edit, matchCase, type Span } from '../../core/text.js'
+
+/** A word or number, without the "'s" or "'ll" that may follow it. */
+export interface Token extends Span {
+  lower: string
+  /** "'s", "'ll" or "'d", the bare apostrophe of "James'", or nothing. */
+  clitic: string
+  /** What stands between the token before and this one. */
+  gapBefore: string
+  gapAfter: string
+  previous?: Token
+  next?: Token
+}
+
+/** URLs, addresses, file names, handles, hashtags and markup: never changed, and never read as words. */
+const OPAQUE =
+  /(?:https?:\/\/|www\.)\S+|&#?\w+;|<\/?[a-z][^<>]{0,200}>|(?<![\w.+-])[\w.+-]*@[\w.-]*\w|[@#][\p{L}\p{M}\d_]+|(?<![\w.-])[\w.-]+\.(?:com|org|net|edu|gov|io|co|ly|txt|pdf|jpe?g|png|docx?|html?)\b(?:\/\S*)?/giu
+const WORD = /(?:\p{Lu}\.){2,}|\d+(?:[,.]\d+)+[\p{L}\d]*|[\p{L}\d_][\p{L}\p{M}\d_]*(?:['’]\p{L}[\p{L}\p{M}]*)*/gu
+const QUOTE_MARK = /(?<![\p{L}\d])['‘](?=\p{L})|(?<=\S)['’](?![\p{L}\d])/gu
+
+export function tokenize(text: string): Token[] {
+  const prose = text.replace(OPAQUE, (found) => '\ufffc'.repeat(found.length))
+  const closers = closingQuotes(prose)
+  const tokens: Token[] = []
+  let position = 0
+  for (const { 0: whole, index: start } of prose.matchAll(WORD)) {
+    const word = whole.replace(/['’](?:s|ll|d)$/i, '')
+    const end = start + word.length
+    const isBarePossessive = /s$/i.test(word) && /['’]/.test(prose[end] ?? '') && !closers.has(end)
+    const clitic = whole.slice(word.length) || (isBarePossessive ? prose[end]! : '')
+    const [gapBefore, previous] = [prose.slice(position, start), tokens.at(-1)]
+    const lower = word.toLowerCase().replaceAll('’', "'")
+    const token: Token = { text: word, start, end, lower, clitic, gapBefore, gapAfter: '', previous }
+    if (previous) Object.assign(previous, { next: token, gapAfter: gapBefore })
+    tokens.push(token)
+    position = end + clitic.length
+  }
+  if (tokens.length > 0) tokens.at(-1)!.gapAfter = prose.slice(position)
+  return tokens
+}
+
+/** Where an apostrophe ends a quotation, and so is no possessive. */
+function closingQuotes(text: string): Set<number> {
+  const closers = new Set<number>()
+  let isOpen = false
+  for (const { index } of text.matchAll(QUOTE_MARK)) {
+    const opens = /\p{L}/u.test(text[index + 1] ?? '')
+    if (isOpen && !opens) closers.add(index)
+    isOpen = opens
+  }
+  return closers
+}
+
+const isSpace = (gap: string): boolean => /^[ \u00a0]+$/.test(gap)
+
+/** The token before, if only spaces stand between the two. */
+export function wordBefore(token: Token | undefined): Token | undefined {
+  return token && isSpace(token.gapBefore) ? token.previous : undefined
+}
+
+/** The token after, if only spaces stand between the two. */
+export function wordAfter(token: Token | undefined): Token | undefined {
+  return token && !token.clitic && isSpace(token.gapAfter) ? token.next : undefined
+}
+
+export function startsSentence({ previous, gapBefore }: Token): boolean {
+  return !previous || /[.!?:"“(\n\ufffc]/.test(gapBefore)
+}
+
+export const isCapitalised = ({ text }: Token): boolean => /^\p{Lu}/u.test(text)
+
+/** Tells whether a token is one of these words, given in lower case with spaces between them. */
+export function oneOf(list: string): (token: Token | undefined) => boolean {
+  const words = new Set(list.trim().split(/\s+/))
+  return (token) => token !== undefined && words.has(token.lower)
+}
+
+export const isArticle = oneOf('a an the')
+
+/** `word` in capitals, in lower case or with a first capital, as `original` is. */
+export function inCaseOf(original: string, word: string): string {
+  return /\p{Lu}/u.test(original) ? matchCase(original, word) : word.toLowerCase()
+}
+
+/** Puts `text` in the place of the tokens from `first` to `last`, and mends the "a" before and the possessive after. */
+export function replaceTokens(first: Token, last: Token, text: string): Edit[] {
+  const edits = [{ text, start: first.start, end: last.end }]
+  if (last.clitic.length === 1 && !/s$/i.test(text)) {
+    const end = last.end + 1
+    edits.push({ text: /\p{Ll}/u.test(text) ? 's' : 'S', start: end, end })
+  }
+  const before = /^[\s"“'‘($£€]+$/.test(first.gapBefore) ? first.previous : undefined
+  if (before && /^an?$/.test(before.lower)) {
+    const isShouted = before.text === 'AN' || (before.text === 'A' && /^\p{Lu}{2}/u.test(first.text))
+    const article = indefiniteArticle(/\d/.test(text) ? text : text.toLowerCase())
+    const cased = isShouted ? article.toUpperCase() : matchCase(before.text, article)
+    edits.push({ text: cased, start: before.start, end: before.end })
+  }
+  return edits
+}

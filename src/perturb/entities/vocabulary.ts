@@ -1,0 +1,93 @@
+import { once, readLines } from '../../cases/lexicon-files.js'
+import { type PartOfSpeech, type Sense, sensesOf, synsetAt } from '../../cases/wordnet/database.js'
+import { oneOf, type Token } from './tokens.js'
+
+export const isDeterminer = oneOf(
+  'a an the this that these those my your his her its our their some any no every each another',
+)
+
+export const isPreposition = oneOf(`
+  about above across after against along among around as at before behind below beside between by despite during for
+  from in inside into like near of off on onto out outside over per since than through throughout till to toward
+  towards under until up upon via with within without`)
+
+export const isAuxiliary = oneOf(`
+  am is are was were be been has have had do does did can cannot could may might must shall should will would
+  isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't can't couldn't shouldn't won't wouldn't`)
+
+const isOtherFunctionWord = oneOf(`
+  and or but nor so yet if because although though while when whenever where whereas whether unless once how why what
+  which who whom whose i i'm i've me you you're he him she it we we're us they they're them there here not never then
+  now again too also just still already always ever soon today tonight tomorrow yesterday please anything something
+  nothing everything anyone someone everyone myself yourself himself herself itself ourselves themselves both all`)
+
+export function isFunctionWord(token: Token | undefined): boolean {
+  return isDeterminer(token) || isPreposition(token) || isAuxiliary(token) || isOtherFunctionWord(token)
+}
+
+/** A word list under `lexicons/entities/`, in lower case, read on first use. */
+export function wordSet(name: string): () => ReadonlySet<string> {
+  return once(() => new Set(readLines(`entities/${name}`).map((line) => line.toLowerCase())))
+}
+
+const titles = wordSet('titles')
+export const isTitle = ({ lower }: Token): boolean => titles().has(lower)
+
+const ENDINGS: readonly (readonly [RegExp, string, ...PartOfSpeech[]])[] = [
+  [/$/, '', 'noun', 'verb', 'adjective', 'adverb'],
+  [/s$/, '', 'noun', 'verb'],
+  [/(?<=[sxzho])es$/, '', 'noun', 'verb'],
+  [/ie[sd]$/, 'y', 'noun', 'verb'],
+  [/(ed|ing)$/, '', 'verb'],
+  [/(ed|ing)$/, 'e', 'verb'],
+  [/(.)\1(ed|ing)$/, '$1', 'verb'],
+]
+
+/** WordNet's senses of a word that it writes in lower case: "bill" the invoice, but not Paris the city. */
+function commonSenses(word: string): Sense[] {
+  return ENDINGS.flatMap(([ending, replacement, ...parts]) => {
+    const lemma = word.replace(ending, replacement)
+    if (!ending.test(word) || (lemma.length < 3 && lemma !== word)) return []
+    return sensesOf(lemma).filter(
+      (sense) => parts.includes(sense.partOfSpeech) && synsetAt(sense).lemmas.includes(lemma),
+    )
+  })
+}
+
+/** Whether the word has any meaning as an ordinary word, however rare: "john", "china". */
+export function isDictionaryWord(token: Token): boolean {
+  return isFunctionWord(token) || commonSenses(token.lower).length > 0
+}
+
+/** Whether the word is in everyday use as an ordinary word: "bill", "reading". */
+export function isEverydayWord(token: Token): boolean {
+  return isFunctionWord(token) || commonSenses(token.lower).reduce((sum, { count }) => sum + count, 0) > 2
+}
+
+/** The part of speech that an ordinary word most often has. */
+export function usualPartOfSpeech(token: Token | undefined): PartOfSpeech | undefined {
+  if (!token || isFunctionWord(token)) return undefined
+  const uses = new Map<PartOfSpeech, number>()
+  for (const { partOfSpeech, count } of commonSenses(token.lower)) {
+    uses.set(partOfSpeech, (uses.get(partOfSpeech) ?? 0) + count + 0.5)
+  }
+  return [...uses].sort((a, b) => b[1] - a[1])[0]?.[0]
+}
+
+const isIrregularVerb = oneOf(`
+  said went came took gave told made got saw knew wrote spoke left won lost met led ran began became sang found kept
+  held sent brought bought thought felt fell grew sat stood paid taught drove flew says`)
+
+/** Whether the word is likely the verb of a clause: "was", "helped", "took". */
+export function isFiniteVerb(token: Token | undefined): boolean {
+  if (isAuxiliary(token) || isIrregularVerb(token)) return true
+  return token !== undefined && /^\p{Ll}+(ed|s)$/u.test(token.text) && usualPartOfSpeech(token) === 'verb'
+}
+
+/** What WordNet's proper names with this spelling are instances of, the most common sense first: `[['city'], …]`. */
+export function instanceKinds(name: string): string[][] {
+  return sensesOf(name, 'noun')
+    .map((sense) => synsetAt(sense).pointers.filter(({ symbol }) => symbol === '@i'))
+    .filter((kinds) => kinds.length > 0)
+    .map((kinds) => kinds.flatMap((kind) => synsetAt(kind).lemmas))
+}
