@@ -1,17 +1,17 @@
 /** Letters whose English name starts with a vowel: "an F", "an X-ray". */
 const VOWEL_LETTER = /^[aefhilmnorsx]/i
-const SILENT_H = /^(?:hour|honest|hono|heir|hors$|hommage)/
+const SILENT_H = /^(?:hour|honest|honou?r|heir|hors$|hommage)/
 /** "unicorn" and "usual" start like "you"; "unimportant" and "upon" do not. */
 const YOU_SOUND =
-  /^(?:eu(?!ler)|ew|uni(?!n|m(?!od)|de|dio|ss|ll|rr|ron|gn)|unanim|unary|u[bcdfgklmrstv][aeiouy]|ukr|uy|uigh|uu)/
+  /^(?:eu(?!ler)|ew|uni(?!n|m(?!od)|de|dio|ss|ll|rr|ron|gn)|unanim|unary|u[bcdfgklmrstv][aeiouy]|ukr|(?:uk|us[ab]|us[^aehiu].|url|ui|ux|ucla|uefa|unesco|unhcr)$|uy|uigh|uu)/
 const NOT_YOU_SOUND = /^(?:uber(?!ous)|umami|udon|urumqi)/
-const W_SOUND = /^(?:one(?![ri])|once|oui|oaxac|ouag)/
+const W_SOUND = /^(?:one(?![ri])|once|oui|ouag)/
 /** Abbreviations that could be read as a word, but are spelt out. */
-const SPELT_OUT =
-  /^(?:US[ABDP]?|UAE|UAV|UCLA|UEL|UFO|URL|URI|UTI|UPS|UN|HIV|HOA|LA|LED|MA|MIT|ROI|RIP|SAT|SEC|SEO|SOS|SUV|FAQ|FAA|FOI|RAF|SOP|LOL|SLA|SKU|SME|SPF|HIIT|NES|SAS)$/
+const SPELT_OUT = /^(?:HIV|HOA|LED|MIT|ROI|RIP|SAT|SEC|SEO|SOS|SUV|FAQ|FAA|FOI|RAF|SOP|LOL|NES|SAS)$/
 /** How a word can start: a vowel, or consonants that English can say, then a vowel. */
 const SAYABLE = /^(?:[AEIOU]|[FHLMNRS][AEIOUY]|(?:F[LR]|S[CHKLMNPTW]|S[CHPT]R|SPL|SQ|SCH|RH)[AEIOUY])/
-const SHORT_WORD = /^(?:SHY|SLY|SPY|SKY|FLY|FRY|SPA|SKI|FLU|UP|AN|ON|IN|OK)$/
+/** Words that look like abbreviations. */
+const SAID_AS_WORD = /^(?:Mrs?|Ms|St|Sgt|Lt|Mt|[Hh]m+|[Ss]h+|S[HKLP]Y|F[LR]Y|SPA|SKI|FLU|MY|NO|SO|UP)$/
 
 /** "a" or "an", by how the words sound in English: "an hour", "a unicorn", "an FBI agent", "an 8". */
 export function indefiniteArticle(words: string): 'a' | 'an' {
@@ -37,13 +37,14 @@ function numberStartsWithVowel(number: string): boolean {
 }
 
 function isSpeltOut(word: string): boolean {
-  if (word.length === 1 || /^[bcdfghjklmnpqrstvwxz]+$/i.test(word))
-    return !/^(?:Mrs?|Ms|St|Sgt|Lt|Mt|[Hh]m+|[Ss]h+)$/.test(word)
-  if (/^\p{Ll}\p{Lu}/u.test(word)) return true
+  if (SAID_AS_WORD.test(word)) return false
+  if (word.length === 1 || /^[bcdfghjklmnpqrstvwxz]+$/i.test(word) || /^\p{Ll}\p{Lu}/u.test(word)) return true
   const capitals = /^[A-Z]{2,}(?=s?$)/.exec(word)?.[0]
-  if (capitals === undefined || SHORT_WORD.test(capitals)) return false
-  if (capitals.length === 2 || SPELT_OUT.test(capitals)) return true
-  if (capitals.startsWith('U'))
-    return capitals.length === 3 || /^(?:UNESCO|UNICEF|UNHCR|US[^AEHIU]|UC|UEFA)/.test(capitals)
-  return !SAYABLE.test(capitals) || (capitals.length === 3 && /^[^AEIOU]{2}/.test(capitals))
+  if (capitals === undefined) return false
+  return (
+    capitals.length === 2 ||
+    SPELT_OUT.test(capitals) ||
+    !SAYABLE.test(capitals) ||
+    /^(?:U.|[^AEIOU]{2}).$/.test(capitals)
+  )
 }

@@ -15,7 +15,7 @@ export type { Cases } from './test-case.js'
 
 type Label = LabelValue | readonly LabelValue[]
 type SlotName<Meta> = Meta extends object ? (keyof Meta & string) | WithoutNumber<keyof Meta & string> : never
-type WithInput<C, I> = TestCase<I> & Pick<C, keyof C & 'meta'>
+type WithInput<C extends TestCase<unknown>, I> = Omit<TestCase<I>, 'meta'> & Pick<C, 'meta'>
 
 /** Cases that are made as they are needed. No method changes the set: each gives a new one. */
 export interface CaseSet<I = string, C extends TestCase<I> = TestCase<I>> extends Iterable<C> {
@@ -60,13 +60,11 @@ class LazyCases<I> {
 
   sample(n: number, seed = currentContext().seed): CaseSet<I> {
     const parts = this[PARTS]
-    const sample = samplePart<TestCase<I>>(parts, CASE_IDENTITY, n, seed)
-    if (!parts.some((part) => part.vary)) return caseSetOf([sample])
     // Sampled cases rarely share their other slots, so it is the groups that are sampled.
     const vary = (slots: readonly string[]): Part<Group<I>>[] => [
       samplePart<Group<I>>(varyParts(parts, slots), GROUP_IDENTITY, n, seed),
     ]
-    return caseSetOf([{ ...sample, vary }])
+    return caseSetOf([{ ...samplePart<TestCase<I>>(parts, CASE_IDENTITY, n, seed), vary }])
   }
 
   label(label: Label | ((testCase: TestCase<I>) => Label)): CaseSet<I> {

@@ -12,7 +12,7 @@ export interface Part<T> {
   all(): Iterable<T>
   /** Only from a template: the items in random order, without listing them first. Each comes once or more. */
   draws?(seed: number): Iterable<T>
-  /** Only from a template, or a sample of one: the groups that differ in these slots alone. */
+  /** Only from a template or a sample: the groups that differ in these slots alone. */
   vary?(slots: readonly string[]): Part<readonly T[]>[]
 }
 
@@ -20,8 +20,13 @@ export interface Part<T> {
 export const QUICK_WORK = 100_000
 /** So many cases take seconds to walk through. */
 const MOST_WORK = 10_000_000
-/** After so many cases in a row were filtered out, drawing at random has no future. */
-const MOST_MISSES = 300_000
+/** After so many useless cases in a row, drawing at random has no future. */
+const MOST_MISSES = 200_000
+
+/** How many useless items in a row to put up with. */
+export function mostMisses({ bound, work }: Part<unknown>): number {
+  return Math.max(1000, (MOST_MISSES * bound) / work)
+}
 
 export function listPart<T>(items: readonly T[]): Part<T> {
   return { bound: items.length, work: items.length, size: () => items.length, all: () => items }
@@ -64,15 +69,15 @@ export function filterPart<T>(part: Part<T>, keep: (item: T) => boolean): Part<T
   }
 
   function* keptDraws(candidates: Iterable<T>): Generator<T> {
-    const mostMisses = (MOST_MISSES * part.bound) / part.work
+    const patience = mostMisses(part)
     let misses = 0
     for (const item of candidates) {
       misses = keep(item) ? 0 : misses + 1
       if (misses === 0) yield item
-      if (misses < mostMisses) continue
+      if (misses < patience) continue
       if (!tooLong) return yield* all()
       throw new ModelSpecsError(
-        `filter() dropped ${counted(MOST_MISSES, 'case')} in a row, drawn from a template of ${counted(part.work, 'case')}. Filter the slots' lists before the template is made.`,
+        `filter() dropped ${counted(misses, 'draw')} in a row from a template of ${counted(part.work, 'case')}. Filter the slots' lists before the template is made.`,
       )
     }
   }

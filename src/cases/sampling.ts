@@ -3,7 +3,7 @@ import { hash32 } from '../core/hash.js'
 import { compareText, inputText } from '../core/json.js'
 import { is, rule, validateValue } from '../core/options.js'
 import type { Group, TestCase } from '../core/types.js'
-import { countedOnce, type Part, sumOver } from './part.js'
+import { countedOnce, mostMisses, type Part, sumOver } from './part.js'
 import { SeenTexts } from './seen-texts.js'
 import { spreadEvenly } from './spread.js'
 import { chained, filtered, first, inTurn } from './streams.js'
@@ -45,14 +45,26 @@ export interface Sampling<T> {
 
 /** Streams a sample without duplicates. Each template gets an equal share, and all lists together get one. */
 export function drawSample<T>(parts: readonly Part<T>[], { size, seed, identity, stratum }: Sampling<T>): Iterable<T> {
-  const lists = parts.filter((part) => !part.draws)
-  const streams = parts.flatMap(({ draws }) => (draws ? [draws(seed)] : []))
-  if (lists.length > 0) streams.push(byLowestHash(chained(lists.map((part) => part.all())), identity, seed))
   const seen = new SeenTexts()
-  const distinct = streams.map((stream) => filtered(stream, (item) => seen.add(identity.whole(item))))
-  const drawn = inTurn(distinct, seed)
-  const listed = sumOver(lists, ({ bound }) => bound) * streams.length
-  return first(stratum ? spreadEvenly(drawn, stratum, size, listed) : drawn, size)
+  const isNew = (item: T): boolean => seen.add(identity.whole(item))
+  const streams = parts.flatMap((part) => (part.draws ? [newItems(part.draws(seed), isNew, mostMisses(part))] : []))
+  const lists = parts.filter((part) => !part.draws)
+  if (lists.length > 0) streams.push(filtered(byLowestHash(lists, identity, seed), isNew))
+  const drawn = inTurn(streams, seed)
+  if (!stratum) return first(drawn, size)
+  const mustRead = sumOver(lists, ({ bound }) => bound) * streams.length
+  const patience = Math.min(...parts.filter((part) => part.draws).map(mostMisses)) / 2
+  return first(spreadEvenly(drawn, stratum, { size, mustRead, patience }), size)
+}
+
+/** Ends once nothing new has come for long, as when `map` turns a huge template into a few inputs. */
+function* newItems<T>(draws: Iterable<T>, isNew: (item: T) => boolean, patience: number): Generator<T> {
+  let repeats = 0
+  for (const item of draws) {
+    repeats = isNew(item) ? 0 : repeats + 1
+    if (repeats === 0) yield item
+    else if (repeats >= patience) return
+  }
 }
 
 /** What `sample(n, seed)` of a set gives. */
@@ -71,11 +83,11 @@ export function samplePart<T>(
 }
 
 /** An order that depends on the items alone, so that adding, removing or moving some leaves the rest in order. */
-function* byLowestHash<T>(items: Iterable<T>, identity: Identity<T>, seed: number): Generator<T> {
+function* byLowestHash<T>(lists: readonly Part<T>[], identity: Identity<T>, seed: number): Generator<T> {
   const salt = hash32(`list:${seed}`)
   // A small sample needs only the first few buckets sorted.
   const buckets: { item: T; hash: number }[][] = []
-  for (const item of items) {
+  for (const item of chained(lists.map((part) => part.all()))) {
     const hash = hash32(identity.input(item), salt)
     buckets[hash >>> 24] ??= []
     buckets[hash >>> 24]!.push({ item, hash })

@@ -1,7 +1,11 @@
-/** So many draws are read before the first item is given, to learn which values there are. */
-const FIRST_LOOK = 20_000
-/** A value that has not come up in so many draws counts as used up. */
-const PATIENCE = 100_000
+interface Limits {
+  /** At most so many items will be asked for. */
+  size: number
+  /** So many are read first, so that no rare value of a list is missed. */
+  mustRead: number
+  /** A value that has not come up in so many items counts as used up. A tenth as many show which values there are. */
+  patience: number
+}
 
 interface Queue<T> {
   items: T[]
@@ -9,15 +13,11 @@ interface Queue<T> {
   lastSeen: number
 }
 
-/**
- * Reorders items that come in random order so that each value of `stratum` has one in turn, for as long as it lasts.
- * At most `size` items will be asked for. At least `mustRead` are read, so that no rare value of a list is missed.
- */
+/** Reorders items that come in random order so that each value of `stratum` has one in turn, while it lasts. */
 export function* spreadEvenly<T>(
   drawn: Iterable<T>,
   stratum: (item: T) => string | undefined,
-  size: number,
-  mustRead: number,
+  { size, mustRead, patience }: Limits,
 ): Generator<T> {
   const iterator = drawn[Symbol.iterator]()
   const queues = new Map<string | undefined, Queue<T>>()
@@ -36,10 +36,10 @@ export function* spreadEvenly<T>(
     return true
   }
 
-  while (read < mustRead + FIRST_LOOK && readOne());
+  while (read < mustRead + patience / 10 && readOne());
   while (open.size > 0) {
     for (const queue of open) {
-      while (queue.taken === queue.items.length && read - queue.lastSeen < PATIENCE && readOne());
+      while (queue.taken === queue.items.length && read - queue.lastSeen < patience && readOne());
       if (queue.taken < queue.items.length) yield queue.items[queue.taken++]!
       else open.delete(queue)
     }

@@ -15,7 +15,7 @@ export type NoSlots = Record<never, never>
 export type Filled<T> = T extends string ? string : T extends object ? { -readonly [K in keyof T]: Filled<T[K]> } : T
 
 /** A template's case: `meta` holds the value of each slot that its text uses. */
-export type TemplateCase<T, S> = TestCase<Filled<T>> & {
+export type TemplateCase<T, S> = Omit<TestCase<Filled<T>>, 'meta'> & {
   meta: string extends TextsIn<T>
     ? { [Name in keyof S]: ValueOf<S[Name]> } & Record<string, unknown>
     : { [Name in NameOf<Paths<TextsIn<T>>>]: ValueOf<S[SlotOf<Name, S>]> }

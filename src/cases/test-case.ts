@@ -39,9 +39,8 @@ export function assertList(what: string, value: unknown): void {
 export function valueAt(value: unknown, path: readonly string[]): unknown {
   let found = value
   for (const field of path) {
-    if (typeof found !== 'object' || found === null || field in Object.prototype) {
-      if (!isRecord(found) || !Object.hasOwn(found, field)) return undefined
-    }
+    if (typeof found !== 'object' || found === null) return undefined
+    if (field in Object.prototype && !Object.hasOwn(found, field)) return undefined
     found = (found as Record<string, unknown>)[field]
   }
   return found

@@ -9,8 +9,10 @@ import { type Perturbation, skipReasonOf, variantList } from './perturbation.js'
 /** A perturbation of any input that has this shape. Its variants have the type of the input. */
 export interface ShapePerturbation<Shape> {
   <I extends Shape>(input: I, random: Random): Awaitable<I[] | undefined>
-  skipReason?: string | ((input: Shape) => string)
+  skipReason: string | ((input: unknown) => string)
 }
+
+type ShapePerturbations<Shapes extends unknown[]> = { [K in keyof Shapes]: ShapePerturbation<Shapes[K]> }
 
 type Holding<Field extends string | number, V> = Field extends number
   ? readonly unknown[]
@@ -51,7 +53,9 @@ function partOf(input: unknown, field: string | number): unknown {
 const KEPT_REASONS = 10_000
 
 /** Applies each perturbation to the result of the one before. Skips an input unless all of them apply. */
-export function chain<I = string>(...steps: Perturbation<I>[]): Perturbation<I> {
+export function chain<Shapes extends unknown[]>(...steps: ShapePerturbations<Shapes>): ShapePerturbation<Shapes[number]>
+export function chain<I = string>(...steps: Perturbation<I>[]): Perturbation<I>
+export function chain<I>(...steps: Perturbation<I>[]): Perturbation<I> | ShapePerturbation<I> {
   validateSteps('perturb.chain()', steps)
   const reasons = new Map<string, string>()
   const chained: Perturbation<I> = async (input, random) => {
@@ -72,7 +76,11 @@ export function chain<I = string>(...steps: Perturbation<I>[]): Perturbation<I> 
 }
 
 /** Applies one of the perturbations, at random among those that apply. Skips an input only if none does. */
-export function oneOf<I = string>(...choices: Perturbation<I>[]): Perturbation<I> {
+export function oneOf<Shapes extends unknown[]>(
+  ...choices: ShapePerturbations<Shapes>
+): ShapePerturbation<Shapes[number]>
+export function oneOf<I = string>(...choices: Perturbation<I>[]): Perturbation<I>
+export function oneOf<I>(...choices: Perturbation<I>[]): Perturbation<I> | ShapePerturbation<I> {
   validateSteps('perturb.oneOf()', choices)
   const chosen: Perturbation<I> = async (input, random) => {
     for (const choice of random.shuffle(choices)) {
@@ -97,6 +105,12 @@ function validateSteps(owner: string, steps: readonly unknown[]): void {
 async function changesOf<I>(input: I, perturbation: Perturbation<I>, random: Random): Promise<I[]> {
   const original = canonicalJson(input)
   const variants = variantList(input, await perturbation(structuredClone(input), random))
+  for (const variant of variants) {
+    if (typeof variant === typeof input && (variant !== null || input === null)) continue
+    const fix =
+      typeof variant === 'function' ? 'Call it first, as in perturb.typos().' : 'Return a variant of the same kind.'
+    throw new ModelSpecsError(`The perturbation turned ${show(input)} into ${show(variant)}. ${fix}`)
+  }
   return variants.filter((variant) => canonicalJson(variant) !== original)
 }
 
