@@ -18,6 +18,7 @@ export interface Victim {
   /** Stretches of the text that must stay as they are. */
   protectedSpans: readonly Span[]
   random: Random
+  isRight(label: string): boolean
   /** The model's whole input with this text in the attacked field. */
   inputWith(text: string): unknown
   /** The readings of the first texts, as many as the queries last for. A text that was read before is free. */
@@ -40,13 +41,18 @@ export interface Target {
   field?: string | number
 }
 
-export type Attacker = (victim: Victim) => Promise<Outcome>
+/** An attack that is aimed at one model. */
+export interface Attacker {
+  attack(victim: Victim): Promise<Outcome>
+  /** The words that were trained against each label so far. */
+  triggers?(): Record<string, string>
+}
 
 /** A search for small changes that fool a model. Made by `attack.*`, and run by the `adversarial` check. */
 export interface Attack {
   readonly name: string
   /** What every example that it reports keeps to, in words. */
   readonly constraints: readonly string[]
-  /** @internal Called once for each check. */
+  /** Called by the check, once. Not part of the public API. */
   readonly aim: (target: Target) => Promise<Attacker>
 }

@@ -1,1 +1,3 @@
+export { compose } from './recipes/compose.js'
 export { deepWordBug } from './recipes/deep-word-bug.js'
+export { pruthi } from './recipes/pruthi.js'

@@ -1,30 +1,37 @@
 import { allowance } from '../attacks/allowance.js'
-import type { Attack, Attacker, Outcome, Reading } from '../attacks/attack.js'
+import type { Attack, Attacker } from '../attacks/attack.js'
 import { textIn, withText } from '../attacks/field.js'
 import { type Ask, inLockstep } from '../attacks/lockstep.js'
-import { marginOf } from '../attacks/margin.js'
+import { type Protected, protectedRule, protectedSpans } from '../attacks/protect.js'
 import type { Cases } from '../cases/case-set.js'
 import { selectCases } from '../cases/select.js'
 import { canonicalJson, isRecord } from '../core/json.js'
-import { answerKey, scoreOf } from '../core/labels.js'
+import { scoreOf } from '../core/labels.js'
 import { is, type Rule, rule, validateValue } from '../core/options.js'
 import { createRandom } from '../core/random.js'
-import type { Prediction, TestCase } from '../core/types.js'
+import type { Span } from '../core/text.js'
+import type { Awaitable, Prediction, TestCase } from '../core/types.js'
+import { goalOf, requireLabels } from './attack-goal.js'
 import { AttackTally } from './attack-tally.js'
-import { describeExpectation, expectationOf, labelsIn, meets } from './expectation.js'
+import { describeExpectation, expectationOf, labelsIn } from './expectation.js'
 import { type CheckOptions, validateCheckOptions } from './options.js'
 import type { Plan, Verdict } from './plan.js'
 import type { Example } from './result.js'
+import { callUsers } from './user-function.js'
 
 const DEFAULT_MAX_QUERIES = 200
 
-export interface AdversarialOptions extends CheckOptions {
+type Protection = Protected | readonly Protected[]
+
+export interface AdversarialOptions<I = unknown> extends CheckOptions {
   /** One of `attack.*`, such as `attack.deepWordBug()`. */
   attack: Attack
   /** The most predictions for one case, the original's included. Default 200. */
   maxQueries?: number
   /** The part of a pair or an object to attack: a position from 0, or a key. */
   field?: string | number
+  /** What the attack must leave as it is: phrases, patterns or offsets, or a function that finds them for a case. */
+  protect?: Protection | ((text: string, testCase: TestCase<I>) => Awaitable<Protection | undefined>)
 }
 
 const anAttack: Rule = {
@@ -34,6 +41,7 @@ const anAttack: Rule = {
 
 const rules = {
   attack: anAttack,
+  protect: is.either(protectedRule, is.function),
   maxQueries: rule(
     'a whole number of at least 2, since the original takes one',
     (value) => is.count.accepts(value) && value !== 1,
@@ -44,10 +52,10 @@ const rules = {
   ),
 }
 
-export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions): Plan<I, TestCase<I>> {
+export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions<I>): Plan<I, TestCase<I>> {
   validateCheckOptions('adversarial()', options ?? {}, rules)
   validateValue('adversarial()', 'attack', options?.attack, anAttack)
-  const { attack, field, maxQueries = DEFAULT_MAX_QUERIES } = options
+  const { attack, field, protect, maxQueries = DEFAULT_MAX_QUERIES } = options
   const tally = new AttackTally()
   let attacker: Attacker | undefined
 
@@ -64,15 +72,8 @@ export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions)
     if (meta) example.meta = meta
     const known = { testCase, identity: [input, expectation ?? null] }
 
-    const isRight = (answer: Prediction): boolean =>
-      meets(answer, expectation ?? {}) && (expectation !== undefined || answerKey(answer) === answerKey(prediction))
-    const readingOf = (text: string, answer: Prediction): Reading => ({
-      text,
-      prediction: answer,
-      fooled: !isRight(answer),
-      margin: marginOf(answer, (label) => isRight({ label })),
-    })
-    const original = readingOf(textIn(input, field), prediction)
+    const { isRight, read } = goalOf(expectation, prediction)
+    const original = read(textIn(input, field), prediction)
     if (original.fooled) {
       tally.wrong++
       return { ...known, outcome: 'wrong', example: { ...example, reason: 'already wrong without an attack' } }
@@ -80,10 +81,11 @@ export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions)
 
     const inputWith = (text: string): I => withText(input, field, text)
     const queries = allowance(original, maxQueries, async (texts) =>
-      (await ask(texts.map(inputWith))).map((answer, index) => readingOf(texts[index]!, answer)),
+      (await ask(texts.map(inputWith))).map((answer, index) => read(texts[index]!, answer)),
     )
     const random = createRandom(seed, canonicalJson(input))
-    const outcome: Outcome = await attacker!({ original, protectedSpans: [], random, inputWith, ...queries })
+    const protectedSpans = await spansToProtect(protect, original.text, testCase)
+    const outcome = await attacker!.attack({ original, protectedSpans, random, isRight, inputWith, ...queries })
     tally.add(outcome, queries.used())
     if (outcome.end === 'untouched')
       return { ...known, outcome: 'skip', example: { ...example, reason: outcome.reason } }
@@ -111,10 +113,24 @@ export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions)
       }
       attacker ??= await attack.aim({ runner, seed, field })
       const predictions = await runner.predict(testCases.map(({ input }) => input))
+      for (const [index, { input }] of testCases.entries()) requireLabels(runner.name, input, predictions[index]!)
       return inLockstep([...testCases.keys()], runner.predict, (index, ask) =>
         attackCase(testCases[index]!, predictions[index]!, seed, ask),
       )
     },
-    summary: () => ({ attack: tally.summary(attack, maxQueries) }),
+    summary: () => ({
+      attack: { ...tally.summary(attack, maxQueries), ...(attacker?.triggers && { triggers: attacker.triggers() }) },
+    }),
   }
+}
+
+async function spansToProtect<I>(
+  protect: AdversarialOptions<I>['protect'],
+  text: string,
+  testCase: TestCase<I>,
+): Promise<Span[]> {
+  if (typeof protect !== 'function') return protectedSpans(text, protect ?? [])
+  const found = (await callUsers('adversarial(): protect', testCase.input, () => protect(text, testCase))) ?? []
+  validateValue('adversarial()', 'what protect returns', found, protectedRule)
+  return protectedSpans(text, found)
 }

@@ -67,6 +67,8 @@ export interface AttackSummary {
   outOfQueries: number
   /** Cases that survived all that the search had to try. */
   exhausted: number
+  /** From `universalTrigger`: the words that it trained against each label. */
+  triggers?: Record<string, string>
 }
 
 export interface Result<I = unknown> {

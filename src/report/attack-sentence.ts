@@ -10,6 +10,7 @@ export function attackSentence({ attack, failed }: Pick<Result, 'attack' | 'fail
   const sentences = [
     `${name}: ${accuracy}, ${meanQueries.toFixed(1)} queries a case${changed}.`,
     survivors(attack),
+    ...Object.entries(attack.triggers ?? {}).map(([label, words]) => `Trigger against ${label}: "${words}".`),
     constraints.length > 0 && `Constraints: ${constraints.join('; ')}.`,
   ]
   return printable(sentences.filter(Boolean).join(' '))

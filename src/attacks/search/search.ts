@@ -1,45 +1,47 @@
-import type { Random } from '../../core/random.js'
-import type { Reading, Victim } from '../attack.js'
+import { pacer } from '../../core/pace.js'
+import type { Outcome, Reading, Victim } from '../attack.js'
 import { type Changes, type EditSpace, textWith } from '../edit-space.js'
 
 /**
- * Yields variants to try and is sent their margins: the lower, the nearer the model is to a wrong answer. A variant
- * that breaks a constraint has an infinite margin and costs no query. Whoever runs the search stops it at the first
- * variant that fools the model or when the queries run out, so a search knows of neither.
+ * Yields variants to try and is sent their margins: the lower, the nearer the model is to a wrong answer. Whoever
+ * runs the search stops it at the first variant that fools the model or when the queries run out, so a search knows
+ * of neither.
  */
-export type Steps<Return = void> = Generator<readonly Changes[], Return, number[]>
+export type Steps<Return = void> = AsyncGenerator<readonly Changes[], Return, number[]>
 
-export type Search = (space: EditSpace, margin: number, random: Random) => Steps
+export type Search = (space: EditSpace, victim: Victim) => Steps
+
+/** The margin of a variant that breaks a constraint. It costs no query. */
+export const BARRED = Number.POSITIVE_INFINITY
 
 export interface Flip {
   changes: Changes
   reading: Reading
 }
 
-/** `barred`: no variant that the search proposed met the constraints. */
 export async function runSearch(
   steps: Steps,
   space: EditSpace,
   victim: Victim,
-): Promise<Flip | 'outOfQueries' | 'exhausted' | 'barred'> {
+): Promise<Flip | Exclude<Outcome, { end: 'fooled' }>> {
+  const pace = pacer()
   let asked = false
-  for (let step = steps.next([]); !step.done; ) {
-    const proposed = step.value.map((changes) => ({ changes, text: textWith(space, changes) }))
-    const verdicts = await Promise.all(
-      proposed.map(({ changes, text }) => changes.size <= space.maxChanges && space.allows(text)),
-    )
+  for (let step = await steps.next([]); !step.done; ) {
+    await pace()
+    const proposed = step.value.map((changes) => ({ changes, text: textWith(space.text, changes) }))
+    const verdicts = await Promise.all(proposed.map(({ changes }) => space.allows(changes)))
     const allowed = proposed.filter((_, index) => verdicts[index])
     asked ||= allowed.length > 0
     const readings = await victim.ask(allowed.map(({ text }) => text))
-    const flipped = readings.findIndex(({ fooled }) => fooled)
-    if (flipped !== -1) return { changes: allowed[flipped]!.changes, reading: readings[flipped]! }
-    if (readings.length < allowed.length) return 'outOfQueries'
-    const margins = new Map(readings.map(({ text, margin = Number.MAX_VALUE }) => [text, margin]))
-    step = steps.next(proposed.map(({ text }) => margins.get(text) ?? Number.POSITIVE_INFINITY))
+    const flips = readings.flatMap((reading, index) => (reading.fooled ? { ...allowed[index]!, reading } : []))
+    if (flips.length > 0) return flips.reduce((a, b) => (b.changes.size < a.changes.size ? b : a))
+    if (readings.length < allowed.length) return { end: 'outOfQueries' }
+    const margins = new Map(readings.map(({ text, margin = victim.original.margin ?? 0 }) => [text, margin]))
+    step = await steps.next(proposed.map(({ text }) => margins.get(text) ?? BARRED))
   }
-  return asked ? 'exhausted' : 'barred'
+  return asked ? { end: 'exhausted' } : { end: 'untouched', reason: 'no change meets the constraints' }
 }
 
-export function* marginOf(changes: Changes): Steps<number> {
+export async function* tryOne(changes: Changes): Steps<number> {
   return (yield [changes])[0]!
 }

@@ -1,0 +1,26 @@
+import { distance } from 'fastest-levenshtein'
+import { counted, exactPercent } from '../../core/show.js'
+import { graphemes } from '../../core/text.js'
+import type { Rule } from './rule.js'
+
+export function wordShare(share: number): Rule {
+  return {
+    says: `at most ${exactPercent(share)} of the words, or one`,
+    limit: (words) => Math.max(1, Math.floor(words * share + 1e-9)),
+  }
+}
+
+export function wordCount(most: number): Rule {
+  return { says: `at most ${counted(most, 'word')}`, limit: () => most }
+}
+
+export function editDistance(most: number): Rule {
+  return { says: `edit distance at most ${most}`, allows: (original, variant) => distance(original, variant) <= most }
+}
+
+export function wordLength(least: number): Rule {
+  return {
+    says: `only words of ${least} letters or more`,
+    spares: (_, words) => words.filter(({ text }) => graphemes(text).length < least),
+  }
+}

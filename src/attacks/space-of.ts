@@ -1,0 +1,60 @@
+import { pacer } from '../core/pace.js'
+import { createRandom } from '../core/random.js'
+import { type Span, words } from '../core/text.js'
+import type { Victim } from './attack.js'
+import { type Changes, type EditSpace, type Slot, slotOf, textWith } from './edit-space.js'
+import type { Rule } from './rules/rule.js'
+import { candidateList, type Transform } from './transforms/transform.js'
+
+/** The words of a text, with "well-made" as one. */
+export function wordsOf(text: string): Span[] {
+  const joined: Span[] = []
+  for (const word of words(text)) {
+    const last = joined.at(-1)
+    if (!last || text.slice(last.end, word.start) !== '-') joined.push(word)
+    else joined[joined.length - 1] = { text: text.slice(last.start, word.end), start: last.start, end: word.end }
+  }
+  return joined
+}
+
+/** The variants of a case that a transformation can make and the rules allow. */
+export async function spaceOf(victim: Victim, transform: Transform, rules: readonly Rule[]): Promise<EditSpace> {
+  const { text } = victim.original
+  const all = wordsOf(text)
+  const spared = new Uint8Array(text.length)
+  for (const { start, end } of [...victim.protectedSpans, ...rules.flatMap((rule) => rule.spares?.(text, all) ?? [])]) {
+    spared.fill(1, start, end)
+  }
+
+  const pace = pacer()
+  const seed = victim.random.int(0, 2 ** 31)
+  const slots: Slot[] = []
+  for (const word of all.filter(({ start, end }) => !spared.subarray(start, end).includes(1))) {
+    await pace()
+    const { start, end } = word
+    const candidates = await transform(word.text, { text, start, end, random: createRandom(seed, `${start}`) })
+    const slot = slotOf(word, allowedSwaps(word.text, candidateList(candidates), rules))
+    if (slot.candidate(0) !== undefined) slots.push(slot)
+  }
+
+  const maxChanges = Math.min(slots.length, ...rules.map((rule) => rule.limit?.(all.length) ?? slots.length))
+  const verdicts = new Map<string, Promise<boolean>>()
+  async function allows(changes: Changes): Promise<boolean> {
+    if (changes.size > maxChanges) return false
+    const variant = textWith(text, changes)
+    if (!verdicts.has(variant)) verdicts.set(variant, meetsAll(rules, text, variant))
+    return verdicts.get(variant)!
+  }
+  return { text, words: all.length, slots, maxChanges, allows }
+}
+
+function* allowedSwaps(word: string, candidates: Iterable<string>, rules: readonly Rule[]): Generator<string> {
+  for (const candidate of candidates) {
+    if (rules.every((rule) => rule.allowsSwap?.(word, candidate) ?? true)) yield candidate
+  }
+}
+
+async function meetsAll(rules: readonly Rule[], original: string, variant: string): Promise<boolean> {
+  for (const rule of rules) if (rule.allows && !(await rule.allows(original, variant))) return false
+  return true
+}

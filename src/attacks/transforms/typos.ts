@@ -1,0 +1,53 @@
+import type { Random } from '../../core/random.js'
+import { graphemes } from '../../core/text.js'
+import { allLetterEdits, type LetterEdit, randomLetterEdit } from '../../perturb/letter-edits.js'
+import type { Rule } from '../rules/rule.js'
+import { isCommonWord, isNegation, isStopWord } from '../rules/vocabulary.js'
+import { inTurns, type Transform } from './transform.js'
+
+/** Of the hundreds of letters that could be put into a word, this many of each kind are tried. */
+const MOST_DRAWS = 24
+
+/** Digits and Cyrillic letters that pass for Latin ones. */
+const LOOK_ALIKES = new Map(
+  Object.entries({ a: 'а', c: 'с', e: 'е', i: 'і', j: 'ј', l: '1', o: '0', p: 'р', s: 'ѕ', x: 'х', y: 'у' }),
+)
+
+/** One typo in a word, the kinds in turns. `inner` leaves its first and last letter. */
+export function typos(kinds: readonly LetterEdit[], inner: boolean): Transform {
+  return (word, { random }) => inTurns(...random.shuffle(kinds).map((kind) => editsOf(word, kind, inner, random)))
+}
+
+function* editsOf(word: string, kind: LetterEdit, inner: boolean, random: Random): Generator<string> {
+  if (kind !== 'replace' && kind !== 'insert') return yield* random.shuffle(allLetterEdits(word, kind, { inner }))
+  for (let draws = 0; draws < MOST_DRAWS; draws++) {
+    const edited = randomLetterEdit(word, kind, random, { inner })
+    if (edited !== undefined) yield edited
+  }
+}
+
+/** Every typo of these kinds that leaves the first and the last letter, in random order within a kind. */
+export function everyInnerTypo(kinds: readonly LetterEdit[]): Transform {
+  return (word, { random }) =>
+    inTurns(...kinds.map((kind) => random.shuffle(allLetterEdits(word, kind, { inner: true }))))
+}
+
+export const innerSpace: Transform = (word, { random }) => {
+  const letters = graphemes(word)
+  const places = [...letters.keys()].filter((at) => at > 0 && /^\p{L}\P{L}*\p{L}/u.test(letters[at - 1]! + letters[at]))
+  return random.shuffle(places).map((at) => letters.toSpliced(at, 0, ' ').join(''))
+}
+
+export const lookAlike: Transform = (word, { random }) => {
+  const letters = graphemes(word)
+  const places = [...letters.keys()].filter((at) => LOOK_ALIKES.has(letters[at]!))
+  return random.shuffle(places).map((at) => letters.with(at, LOOK_ALIKES.get(letters[at]!)!).join(''))
+}
+
+const spellsWord = (text: string): boolean => isStopWord(text) || isNegation(text) || isCommonWord(text)
+
+/** "worse" → "horse" changes what the text says, so the model is not at fault. */
+export const noOtherWord: Rule = {
+  says: 'a typo spells no other word',
+  allowsSwap: (_, candidate) => !candidate.split(' ').every(spellsWord) && !candidate.split(' ').some(isNegation),
+}
