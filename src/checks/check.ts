@@ -32,7 +32,7 @@ export interface Check {
   adversarial<I>(model: ModelLike<I>, cases: Cases<NoInfer<I>>, options: AdversarialOptions): Promise<Result<I>>
 }
 
-type VariantCall<I, Options extends unknown[]> =
+export type VariantCall<I, Options extends unknown[]> =
   [cases: Cases<I>, perturbation: Perturbation<I>, ...Options] | [groups: GroupSet<I>, ...Options]
 
 const planners = { mft: planMft, inv: planInv, dir: planDir, adversarial: planAdversarial }

@@ -1,3 +1,4 @@
+import { SAMPLE_SIZE } from '../cases/sampling.js'
 import { currentContext } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { isLabelValue } from '../core/labels.js'
@@ -76,7 +77,7 @@ const checkRules: Record<keyof CheckOptions, Rule> = {
   minCases: is.count,
   maxSkipRate: is.rate,
   name: is.string,
-  sample: is.either(is.count, is.oneOf(Number.POSITIVE_INFINITY)),
+  sample: SAMPLE_SIZE,
   seed: is.integer,
   by: is.string,
   maxGap: is.rate,

@@ -72,8 +72,10 @@ async function* chunksOf<T>(items: Iterable<T>, size: number): AsyncGenerator<T[
   const pace = pacer()
   let chunk: T[] = []
   for (const item of items) {
-    if (chunk.push(item) % 64 === 0) await pace()
-    if (chunk.length < size) continue
+    // A sparse filter makes items slowly.
+    const pause = pace()
+    if (pause) await pause
+    if (chunk.push(item) < size) continue
     yield chunk
     chunk = []
   }

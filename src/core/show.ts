@@ -59,3 +59,8 @@ export function percentsApart(rate: number, limit: number): [string, string] {
   while (decimals < 8 && Number((rate * 100).toFixed(decimals)) <= limit * 100 + 1e-9) decimals++
   return [percent(rate, decimals), exactPercent(limit)]
 }
+
+/** Text of several lines, each made `printable`. */
+export function printableLines(text: string): string {
+  return text.split(/\r?\n/).map(printable).join('\n')
+}

@@ -8,6 +8,7 @@ const MAX_EDITS = 200
 
 /** A word, a run of spaces or one other character. Scripts written without spaces go character by character. */
 function tokens(text: string): string[] {
+  if (/^[ -~]*$/.test(text)) return text.match(/[A-Za-z0-9']+| +|./g) ?? []
   const found: string[] = []
   let previous: 'word' | 'space' | 'other' = 'other'
   for (const grapheme of graphemes(text)) {

@@ -1,0 +1,55 @@
+import { isRecord } from '../core/json.js'
+import { show } from '../core/show.js'
+
+/** Says where a value differs from the shape that a stored file should have, as in `.checks[2].total is "x"`. */
+export type Shape = (value: unknown) => string | undefined
+
+function where(test: (value: unknown) => boolean): Shape {
+  return (value) => (test(value) ? undefined : ` is ${value === undefined ? 'missing' : show(value)}`)
+}
+
+function firstFault(
+  entries: Iterable<readonly [step: string | number, value: unknown, shape: Shape]>,
+): string | undefined {
+  for (const [step, value, shape] of entries) {
+    const fault = shape(value)
+    if (fault) return `${typeof step === 'number' ? `[${step}]` : `.${step}`}${fault}`
+  }
+  return undefined
+}
+
+export const field = {
+  anything: where((value) => value !== undefined),
+  string: where((value) => typeof value === 'string'),
+  number: where((value) => typeof value === 'number'),
+  boolean: where((value) => typeof value === 'boolean'),
+  matching: (pattern: RegExp): Shape => where((value) => typeof value === 'string' && pattern.test(value)),
+  oneOf: (...values: readonly unknown[]): Shape => where((value) => values.includes(value)),
+  optional:
+    (shape: Shape): Shape =>
+    (value) =>
+      value === undefined ? undefined : shape(value),
+  nullable:
+    (shape: Shape): Shape =>
+    (value) =>
+      value === null ? undefined : shape(value),
+  listOf:
+    (shape: Shape, length?: number): Shape =>
+    (value) =>
+      Array.isArray(value) && value.length === (length ?? value.length)
+        ? firstFault(value.map((item, index) => [index, item, shape] as const))
+        : where(() => false)(value),
+  recordOf:
+    (shape: Shape): Shape =>
+    (value) =>
+      where(isRecord)(value) ??
+      firstFault(Object.entries(value as object).map(([key, item]) => [key, item, shape] as const)),
+  /** Other keys are allowed, so that a later release may add some within one format. */
+  object:
+    (shapes: Record<string, Shape>): Shape =>
+    (value) =>
+      where(isRecord)(value) ??
+      firstFault(
+        Object.entries(shapes).map(([key, shape]) => [key, (value as Record<string, unknown>)[key], shape] as const),
+      ),
+}

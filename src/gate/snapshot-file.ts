@@ -1,0 +1,111 @@
+import { rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import type { CheckKind } from '../checks/result.js'
+import { writeAtomically } from '../core/files.js'
+import { compareText, inputText } from '../core/json.js'
+import type { CheckPlace } from './records.js'
+import { field } from './shape.js'
+import { readStoredJson, type StoredFormat } from './stored-json.js'
+
+/** A case that does not pass, as a reviewer reads it in the diff. With `redact` it has only its id. */
+export interface StoredCase {
+  id: string
+  input?: unknown
+  variant?: unknown
+  expected?: string
+}
+
+/** One check's verdicts. */
+export interface SnapshotEntry {
+  kind: CheckKind
+  failing: StoredCase[]
+  /** Adversarial cases that the model gets wrong unattacked. */
+  wrong: StoredCase[]
+  /** The ids of all other cases. */
+  passing: string[]
+}
+
+export type Snapshot = Map<string, SnapshotEntry>
+
+interface SnapshotJson {
+  checks: Record<string, Omit<SnapshotEntry, 'wrong'> & { wrong?: StoredCase[] }>
+}
+
+const { string, optional, listOf, object, oneOf, recordOf, matching } = field
+const storedCases = listOf(object({ id: string, expected: optional(string) }))
+
+const snapshotFormat: StoredFormat = {
+  noun: 'snapshot',
+  version: 1,
+  repair: 'Restore it from version control, or delete it and run the specs to write a new one.',
+  faultIn: object({
+    checks: recordOf(
+      object({
+        kind: oneOf('mft', 'inv', 'dir', 'adversarial'),
+        failing: storedCases,
+        wrong: optional(storedCases),
+        passing: listOf(matching(/^[0-9a-f][0-9a-f ]*$/)),
+      }),
+    ),
+  }),
+}
+
+export function snapshotPathOf(specFile: string): string {
+  return join(dirname(specFile), '__snapshots__', `${basename(specFile)}.json`)
+}
+
+/** Projects that run one spec file may test different models, so each has entries of its own. */
+export function snapshotKey({ project, name }: Pick<CheckPlace, 'project' | 'name'>): string {
+  return project ? `[${project}] ${name}` : name
+}
+
+/** A missing file is an empty snapshot. */
+export async function readSnapshot(path: string): Promise<Snapshot> {
+  const stored = await readStoredJson<SnapshotJson>(path, snapshotFormat)
+  return new Map(
+    Object.entries(stored?.checks ?? {}).map(([key, { kind, failing, wrong = [], passing }]) => [
+      key,
+      { kind, failing, wrong, passing: passing.flatMap((line) => line.trim().split(/ +/)) },
+    ]),
+  )
+}
+
+/** The same verdicts always give the same bytes. An empty snapshot leaves no file. */
+export async function writeSnapshot(path: string, snapshot: Snapshot): Promise<void> {
+  if (snapshot.size === 0) return rm(path, { force: true })
+  const entries = [...snapshot]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([key, entry]) => `    ${JSON.stringify(key)}: {\n${entryLines(entry).join(',\n')}\n    }`)
+  await writeAtomically(path, `{\n  "formatVersion": 1,\n  "checks": {\n${entries.join(',\n')}\n  }\n}\n`)
+}
+
+function entryLines({ kind, failing, wrong, passing }: SnapshotEntry): string[] {
+  return [
+    `      "kind": ${JSON.stringify(kind)}`,
+    list('failing', caseLines(failing)),
+    ...(wrong.length > 0 ? [list('wrong', caseLines(wrong))] : []),
+    list('passing', idLines(passing)),
+  ]
+}
+
+function list(name: string, items: readonly unknown[]): string {
+  const lines = items.map((item) => `\n        ${JSON.stringify(item)}`).join(',')
+  return `      "${name}": [${lines}${lines && '\n      '}]`
+}
+
+function caseLines(cases: readonly StoredCase[]): StoredCase[] {
+  return cases
+    .map(({ id, input, variant, expected }) => ({
+      text: inputText(input ?? ''),
+      line: { input, variant, expected, id },
+    }))
+    .sort((a, b) => compareText(a.text, b.text) || compareText(a.line.id, b.line.id))
+    .map(({ line }) => line)
+}
+
+/** Ids with the same first digit share a line: at most 16 lines, and one changed case changes one of them. */
+function idLines(ids: readonly string[]): string[] {
+  const lines = new Map<string, string[]>()
+  for (const id of ids.toSorted()) lines.get(id[0]!)?.push(id) ?? lines.set(id[0]!, [id])
+  return [...lines.values()].map((line) => line.join(' '))
+}

@@ -1,0 +1,126 @@
+import type { SnapshotOptions } from '../checks/options.js'
+import type { Result } from '../checks/result.js'
+import { MARGIN } from '../core/labels.js'
+import { counted, percentsApart } from '../core/show.js'
+import { mcnemar } from '../stats/significance.js'
+import type { CaseLog } from './case-log.js'
+import type { ChangedCase, SnapshotReport } from './records.js'
+import type { SnapshotEntry, StoredCase } from './snapshot-file.js'
+
+/** Vitest's: `new` writes what is missing, `all` is `-u`, and `none` holds in CI. */
+export type UpdateMode = 'new' | 'all' | 'none'
+
+export interface SnapshotOutcome {
+  report: SnapshotReport
+  /** What to store, if the stored entry is to change. */
+  entry?: SnapshotEntry
+}
+
+/** The ids of an entry's cases that did not pass. */
+export function troubledIds(entry: SnapshotEntry | undefined): Set<string> {
+  return new Set([...(entry?.failing ?? []), ...(entry?.wrong ?? [])].map(({ id }) => id))
+}
+
+/** Holds a check's verdicts to the stored ones. `log` must have watched `troubledIds(stored)`. */
+export function holdToSnapshot(
+  stored: SnapshotEntry | undefined,
+  result: Result,
+  log: CaseLog,
+  options: SnapshotOptions,
+  mode: UpdateMode,
+): SnapshotOutcome {
+  const entry = entryOf(result, log, stored, options.redact)
+  const before = standings(stored)
+  const now = standings(entry)
+  // Checks of another kind ask something else of the same cases.
+  const isCommon = (id: string): boolean => stored?.kind === entry.kind && before.has(id) && now.has(id)
+  const common = [...now.keys()].filter(isCommon).length
+  const current = distinct([...log.wrong, ...result.failures, ...log.watchedPasses]).filter(({ id }) => isCommon(id))
+  const regressions = current.filter(({ id }) => now.get(id)! > before.get(id)!)
+  const fixed = current.filter(({ id }) => now.get(id)! < before.get(id)!)
+  const changes = {
+    common,
+    added: now.size - common,
+    removed: before.size - common,
+    regressions,
+    fixed,
+    p: mcnemar(regressions.length, fixed.length),
+  }
+  const textIsAsAsked = [...(stored?.failing ?? []), ...(stored?.wrong ?? [])].every(
+    (storedCase) => 'input' in storedCase !== Boolean(options.redact),
+  )
+  const isUpToDate = textIsAsAsked && changes.added + changes.removed + regressions.length + fixed.length === 0
+
+  if ((mode === 'all' && !isUpToDate) || (mode === 'new' && !stored)) {
+    return { report: { state: 'written', ...changes, missed: [] }, entry }
+  }
+  if (!stored) {
+    const missed = ['There is no snapshot, and none is written in CI. Run the specs locally and commit __snapshots__.']
+    return { report: { state: 'missing', ...changes, missed } }
+  }
+  if (common < before.size / 2) {
+    const missed = [
+      `The snapshot is stale: only ${common.toLocaleString('en-US')} of its ${counted(before.size, 'case')} are still there. If you changed the cases or the seed, run with -u.`,
+    ]
+    return { report: { state: 'stale', ...changes, missed } }
+  }
+  const missed = brokenRules(changes, options)
+  if (options.redact && !textIsAsAsked) missed.push('The snapshot still holds text. Run with -u to redact it.')
+  return { report: { state: 'compared', ...changes, missed } }
+}
+
+function brokenRules(changes: Omit<SnapshotReport, 'state' | 'missed'>, options: SnapshotOptions): string[] {
+  const { common, added, removed, regressions, fixed, p } = changes
+  const { maxRegressionRate, alpha, strict } = options
+  const broken = `${counted(regressions.length, 'case')} got worse since the snapshot`
+  const missed: string[] = []
+  if (maxRegressionRate === undefined && alpha === undefined && regressions.length > 0) {
+    missed.push(`${broken}. If that is intended, run with -u.`)
+  }
+  if (maxRegressionRate !== undefined && regressions.length / common > maxRegressionRate + MARGIN) {
+    const [rate, limit] = percentsApart(regressions.length / common, maxRegressionRate)
+    missed.push(`${broken}: ${rate}, over the maxRegressionRate of ${limit}.`)
+  }
+  if (alpha !== undefined && p < alpha) {
+    missed.push(
+      `${broken} and ${fixed.length} got better, which is beyond chance: p = ${p.toPrecision(2)}, alpha ${alpha}.`,
+    )
+  }
+  if (strict && fixed.length + added + removed > 0) {
+    missed.push(
+      `The snapshot is strict and out of date: ${fixed.length} fixed, ${added} new, ${removed} removed. Run with -u.`,
+    )
+  }
+  return missed
+}
+
+/** How each case stands: the higher, the worse. */
+function standings(entry: SnapshotEntry | undefined): Map<string, number> {
+  const standing = new Map<string, number>()
+  for (const id of entry?.passing ?? []) standing.set(id, 0)
+  for (const { id } of entry?.failing ?? []) standing.set(id, 1)
+  for (const { id } of entry?.wrong ?? []) standing.set(id, 2)
+  return standing
+}
+
+function entryOf(result: Result, log: CaseLog, stored: SnapshotEntry | undefined, redact = false): SnapshotEntry {
+  // A case that fails as before keeps its line, though another variant may now be its worst: the diff shows verdicts.
+  function store(cases: readonly ChangedCase[], old: readonly StoredCase[] = []): StoredCase[] {
+    const lines = new Map(old.filter((line) => 'input' in line).map((line) => [line.id, line]))
+    return distinct(cases).map(({ id, input, variant, expected }) =>
+      redact ? { id } : (lines.get(id) ?? { id, input, variant, expected }),
+    )
+  }
+  const old = stored?.kind === result.kind ? stored : undefined
+  const failing = store(result.failures, old?.failing)
+  const wrong = store(log.wrong, old?.wrong)
+  const passing = new Set(log.passingIds)
+  for (const { id } of [...failing, ...wrong]) passing.delete(id)
+  return { kind: result.kind, failing, wrong, passing: [...passing] }
+}
+
+/** A data file may hold the same case twice. */
+function distinct(cases: readonly ChangedCase[]): ChangedCase[] {
+  const seen = new Set<string>()
+  return cases.filter(({ id }) => !seen.has(id) && seen.add(id))
+}

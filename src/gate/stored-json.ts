@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises'
+import { hasCode, ModelSpecsError, messageOf } from '../core/errors.js'
+import { isRecord } from '../core/json.js'
+import { printable, show } from '../core/show.js'
+
+export interface StoredFormat {
+  /** "snapshot", "run file". */
+  noun: string
+  version: number
+  /** What to do about a damaged file. */
+  repair: string
+  /** Says what is wrong with content of the right version, if anything is. */
+  faultIn(content: Record<string, unknown>): string | undefined
+}
+
+/** Reads a versioned JSON file of ours. A missing one gives `undefined`; one that cannot be read whole is an error. */
+export async function readStoredJson<T>(path: string, format: StoredFormat): Promise<T | undefined> {
+  const { noun, version, repair } = format
+  const unreadable = (cause: string, fix = repair): Error =>
+    new ModelSpecsError(`The ${noun} ${path} ${printable(cause)}. ${fix}`)
+
+  let text: string
+  try {
+    const bytes = await readFile(path)
+    // Windows PowerShell's `>` writes UTF-16. Both decoders drop a byte order mark.
+    text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined
+    throw unreadable(`cannot be read (${messageOf(error)})`, 'Check the path and its permissions.')
+  }
+  if (/^<{7}( |$)/m.test(text))
+    throw unreadable('has an unresolved merge conflict', `Take either side whole. ${repair}`)
+
+  let content: unknown
+  try {
+    content = JSON.parse(text)
+  } catch (error) {
+    throw unreadable(`is not valid JSON (${messageOf(error)})`)
+  }
+  if (!isRecord(content) || !Number.isInteger(content.formatVersion)) throw unreadable('has no formatVersion')
+  if ((content.formatVersion as number) > version) {
+    throw unreadable(
+      `has format ${content.formatVersion}, and this release reads up to ${version}`,
+      'Upgrade vitest-model-specs.',
+    )
+  }
+  const fault =
+    content.formatVersion === version ? format.faultIn(content) : `its format is ${show(content.formatVersion)}`
+  if (fault) throw unreadable(`is damaged: ${fault}`)
+  return content as T
+}

@@ -1,0 +1,102 @@
+import type { Example } from '../checks/result.js'
+import { inputText } from '../core/json.js'
+import { counted, printable, shorten } from '../core/show.js'
+import type { CheckRecord } from '../gate/records.js'
+import { attackSentence } from './attack-sentence.js'
+import { logSafe } from './log-safe.js'
+import { wordDiff } from './word-diff.js'
+import { caveats, hotspotSentence, predictionText, rateSentence, rateWithInterval } from './words.js'
+
+const CASES_SHOWN = 5
+const GROUPS_SHOWN = 8
+const TEXT_LENGTH = 200
+const ANSWER_LENGTH = 80
+/** How much unchanged text stays on each side of a change in a long input. */
+const CONTEXT_LENGTH = 45
+
+/** What a failed matcher says. `reportPath` is where the rest of the cases can be read. */
+export function failureMessage(check: CheckRecord, reportPath: string): string {
+  const kind = check.kind === 'adversarial' ? 'Adversarial' : check.kind.toUpperCase()
+  const title = check.name.replace(`${check.capability} > `, '')
+  const regressions = check.snapshot?.missed.length ? check.snapshot.regressions : []
+  const regressed = new Set(regressions.map(({ id }) => id))
+  const showsFailures = check.missed.length > 0 || check.passed
+  const failures = showsFailures ? check.failures.filter(({ id }) => !regressed.has(id)) : []
+
+  const paragraphs = [
+    check.passed ? ['The spec expects a miss, but the check passed.'] : unstatedMisses(check),
+    titled('Worse than in the snapshot:', caseLines(regressions, reportPath)),
+    titled(regressions.length > 0 && 'Other failures:', caseLines(failures, reportPath)),
+    groupLines(check),
+    [attackSentence(check), showsFailures ? hotspotSentence(check.hotspots) : ''].filter(Boolean),
+  ]
+  const headline = [`${kind} ${title}: ${rateSentence(check)}.`, ...caveats(check)].join(' ')
+  const body = paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map((line) => `  ${printable(line)}`).join('\n'))
+  return logSafe(`${[printable(headline), ...body].join('\n\n')}\n`)
+}
+
+/** The headline already sets the rate beside the budget, which is enough where the rounded figures differ. */
+function unstatedMisses({ missed, snapshot, failureRate, budget }: CheckRecord): string[] {
+  const isPlain = budget !== null && failureRate - budget >= 0.001
+  return [...missed.slice(isPlain ? 1 : 0), ...(snapshot?.missed ?? [])]
+}
+
+function titled(title: string | false, lines: string[]): string[] {
+  return title && lines.length > 0 ? [title, ...lines] : lines
+}
+
+function caseLines(cases: readonly Example[], reportPath: string): string[] {
+  const shown = cases.slice(0, CASES_SHOWN)
+  const answers = shown.map((example) => printable(answerText(example)))
+  const width = Math.min(40, Math.max(...answers.map(({ length }) => length)))
+  const lines = shown.map((example, index) => {
+    const reason = example.reason === undefined ? '' : `   (${shorten(example.reason, TEXT_LENGTH)})`
+    return `${answers[index]!.padEnd(width)}   ${caseText(example)}${reason}`
+  })
+  const rest = cases.length - shown.length
+  return rest > 0 ? [...lines, `…and ${rest.toLocaleString('en-US')} more in ${reportPath}`] : lines
+}
+
+function answerText({ prediction, variantPrediction, expected }: Example): string {
+  const answer = shorten(predictionText(prediction!), ANSWER_LENGTH)
+  if (variantPrediction) return `${answer} → ${shorten(predictionText(variantPrediction), ANSWER_LENGTH)}`
+  return expected === undefined ? answer : `${answer}, expected ${shorten(expected, ANSWER_LENGTH)}`
+}
+
+/** The input, with each change marked: "[Anna → Jamal] was there", "Fine.[+ I loved it.]". */
+function caseText({ input, variant }: Example): string {
+  if (variant === undefined) return shorten(inputText(input), TEXT_LENGTH) || '""'
+  const pieces = wordDiff(inputText(input), inputText(variant))
+  const isLong = inputText(input).length > TEXT_LENGTH
+  const marked = pieces.map((piece, index) => {
+    if ('same' in piece) return isLong ? around(piece.same, index > 0, index < pieces.length - 1) : piece.same
+    const [from, to] = [shorten(piece.from, TEXT_LENGTH), shorten(piece.to, TEXT_LENGTH)]
+    return from === '' ? `[+${to}]` : to === '' ? `[-${from}]` : `[${from} → ${to}]`
+  })
+  return shorten(marked.join(''), 3 * TEXT_LENGTH)
+}
+
+/** Keeps only the ends of an unchanged stretch that touch a change. */
+function around(text: string, keepStart: boolean, keepEnd: boolean): string {
+  const points = [...text]
+  if (points.length <= 2 * CONTEXT_LENGTH) return text
+  const start = keepStart ? points.slice(0, CONTEXT_LENGTH) : []
+  const end = keepEnd ? points.slice(-CONTEXT_LENGTH) : []
+  return `${start.join('')}…${end.join('')}`
+}
+
+function groupLines({ by }: CheckRecord): string[] {
+  if (!by) return []
+  // The best group stays in view, since the gap is measured against it.
+  const hidden = Math.max(0, by.groups.length - GROUPS_SHOWN)
+  const shown = by.groups.toSpliced(GROUPS_SHOWN - 1, hidden)
+  const width = Math.max(...shown.map(({ value }) => shorten(value, 40).length))
+  const lines = shown.map((group) => {
+    const rate = group.total === 0 ? 'all skipped' : `${group.failed} of ${group.total}, ${rateWithInterval(group)}`
+    return `${shorten(group.value, 40).padEnd(width)}   ${rate}${group.tooSmall ? ', too few to tell' : ''}`
+  })
+  if (hidden > 0) lines.splice(-1, 0, `…${counted(hidden, 'more group')}`)
+  return [`By ${by.key}:`, ...lines]
+}

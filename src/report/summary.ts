@@ -1,0 +1,128 @@
+import colors from 'tinyrainbow'
+import { counted, percent, printable, shorten } from '../core/show.js'
+import type { CheckRecord, Run } from '../gate/records.js'
+import { logSafe } from './log-safe.js'
+import { type Cell, capabilityMatrix } from './matrix.js'
+import { KIND_NAMES, rowNames } from './overview.js'
+import { rateSentence, statusOf } from './words.js'
+
+const MOST_NAMED = 10
+
+const LOOKS = {
+  passed: { mark: '✓', paint: colors.green },
+  reported: { mark: '!', paint: colors.yellow },
+  failed: { mark: '×', paint: colors.red },
+  error: { mark: '×', paint: colors.red },
+}
+
+export interface SummaryExtras {
+  /** Snapshot entries that no test used, as "file: name". */
+  unusedSnapshots: readonly string[]
+  prunedSnapshots: number
+  /** Absent if the report could not be written. */
+  reportPath?: string
+}
+
+/** What the terminal shows after a run: the capability × test type table, then whatever needs attention. */
+export function runSummary(run: Run, extras: SummaryExtras): string {
+  const notes = [
+    ...(run.partial ? [`Not the whole suite: ${run.partial}.`] : []),
+    ...listed(
+      'Could not be judged:',
+      run.errors.map(({ file, name }) => (name === file ? file : `${file} > ${name}`)),
+    ),
+    ...listed(
+      'Missed a limit without failing a test:',
+      namesOf(run, (check) => statusOf(check) === 'reported'),
+    ),
+    ...listed(
+      'Most cases were skipped:',
+      namesOf(run, ({ skipped, total }) => skipped > total),
+    ),
+    ...snapshotNotes(run.checks, extras),
+  ]
+  const sections = [
+    [`${colors.bold('Model specs')}${colors.dim(': share of cases that failed')}`],
+    table(run),
+    notes.map(printable),
+    [
+      colors.dim(printable(totals(run))),
+      ...(extras.reportPath ? [colors.dim(`Report: ${printable(extras.reportPath)}`)] : []),
+    ],
+  ]
+  const text = sections.filter((lines) => lines.length > 0).map((lines) => lines.map((line) => ` ${line}`).join('\n'))
+  return logSafe(`${text.join('\n\n')}\n`)
+}
+
+function table(run: Run): string[] {
+  const { kinds, rows } = capabilityMatrix(run)
+  if (rows.length === 0) return []
+  const names = ['capability', ...rowNames(rows).map((name) => printable(shorten(name, 60)))]
+  const nameWidth = Math.max(...names.map(({ length }) => length))
+  const columns = kinds.map((kind) => {
+    const cells = rows.map((row) => row.cells[kind])
+    const texts = [KIND_NAMES[kind], ...cells.map(cellText)]
+    const width = Math.max(...texts.map(({ length }) => length))
+    return texts.map((text, line) => {
+      const cell = cells[line - 1]
+      return (cell ? LOOKS[cell.status].paint : colors.dim)(text.padEnd(kind === kinds.at(-1) ? 0 : width))
+    })
+  })
+  return names.map((name, line) =>
+    [(line === 0 ? colors.dim : String)(name.padEnd(nameWidth)), ...columns.map((column) => column[line])].join('   '),
+  )
+}
+
+function cellText(cell: Cell | undefined): string {
+  if (!cell) return '·'
+  const { status, failed, total } = cell
+  if (status === 'error') return `${LOOKS.error.mark} error`
+  return `${LOOKS[status].mark} ${percent(failed / total).padStart(5)} of ${total.toLocaleString('en-US')}`
+}
+
+function namesOf({ checks }: Run, test: (check: CheckRecord) => boolean): string[] {
+  return checks.filter(test).map((check) => `${check.name}: ${rateSentence(check)}`)
+}
+
+function listed(title: string, items: readonly string[]): string[] {
+  if (items.length === 0) return []
+  const rest = items.length > MOST_NAMED ? [`…and ${items.length - MOST_NAMED} more`] : []
+  return [title, ...[...items.slice(0, MOST_NAMED), ...rest].map((item) => `  ${item}`)]
+}
+
+function snapshotNotes(checks: readonly CheckRecord[], { unusedSnapshots, prunedSnapshots }: SummaryExtras): string[] {
+  const written = checks.filter(({ snapshot }) => snapshot?.state === 'written').length
+  const changed = checks.flatMap(({ name, snapshot }) => {
+    if (snapshot?.state !== 'compared') return []
+    const { regressions, fixed, added, removed } = snapshot
+    const counts = Object.entries({ worse: regressions.length, fixed: fixed.length, new: added, removed })
+    const parts = counts
+      .filter(([, count]) => count > 0)
+      .map(([what, count]) => `${count.toLocaleString('en-US')} ${what}`)
+    return parts.length > 0 ? [`${name}: ${parts.join(', ')}`] : []
+  })
+  return [
+    ...listed('Cases changed since the snapshot. Run with -u to store them, which locks fixes in:', changed),
+    ...listed('Snapshots that no test used. Run with -u to remove them:', unusedSnapshots),
+    ...(written > 0 ? [`${counted(written, 'snapshot')} written.`] : []),
+    ...(prunedSnapshots > 0 ? [`${counted(prunedSnapshots, 'unused snapshot')} removed.`] : []),
+  ]
+}
+
+function totals({ checks }: Run): string {
+  const sum = (count: (check: CheckRecord) => number): number => checks.reduce((all, check) => all + count(check), 0)
+  const hits = sum(({ cacheHits }) => cacheHits)
+  const truncated = sum((check) => check.truncated)
+  return [
+    counted(checks.length, 'check'),
+    counted(
+      sum(({ total }) => total),
+      'case',
+    ),
+    counted(
+      sum(({ queries }) => queries),
+      'prediction',
+    ) + (hits > 0 ? ` (${counted(hits, 'cache hit')})` : ''),
+    ...(truncated > 0 ? [`${counted(truncated, 'input')} cut to the model's length`] : []),
+  ].join(', ')
+}

@@ -1,0 +1,39 @@
+import type { TestRunEndReason, TestSpecification, Vitest } from 'vitest/node'
+import { counted } from '../core/show.js'
+import type { FileResult } from './gather.js'
+import { isSpecFile, PROVIDED } from './provided.js'
+
+export function isSpec({ project, moduleId }: TestSpecification): boolean {
+  const options = project.getProvidedContext()[PROVIDED]
+  return options !== undefined && isSpecFile(options, moduleId)
+}
+
+/** Whether only some of a file's tests were asked for: by name, line, tag, project or shard. */
+export function isFiltered(vitest: Vitest, specification: TestSpecification): boolean {
+  const { shard, project, tagsFilter } = vitest.config
+  const { testLines, testNamePattern, testIds, testTagsFilter } = specification
+  const lists = [project, tagsFilter, testLines, testIds, testTagsFilter]
+  return Boolean(shard || testNamePattern || vitest.getGlobalTestNamePattern() || lists.some((list) => list?.length))
+}
+
+/** Why these results are not the whole suite, if they are not. A watch rerun, for one, has only the files that changed. */
+export async function whyPartial(
+  vitest: Vitest,
+  results: readonly FileResult[],
+  reason: TestRunEndReason,
+): Promise<string | undefined> {
+  const { shard } = vitest.config
+  const left = (await vitest.globTestSpecifications()).filter(
+    (spec) =>
+      isSpec(spec) &&
+      !results.some(({ module }) => module.moduleId === spec.moduleId && module.project === spec.project),
+  )
+  const skipped = results.reduce((sum, { skippedTests }) => sum + skippedTests, 0)
+  const reasons = [
+    shard && `shard ${shard.index} of ${shard.count}`,
+    reason === 'interrupted' && 'the run was stopped',
+    !shard && left.length > 0 && `${counted(left.length, 'spec file')} did not run`,
+    skipped > 0 && `${counted(skipped, 'test was', 'tests were')} skipped or filtered out`,
+  ]
+  return reasons.filter(Boolean).join(', ') || undefined
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path'
+import type { MatcherState } from 'vitest'
+import { planOf } from '../checks/check.js'
+import type { CheckOptions } from '../checks/options.js'
+import { ModelSpecsError, messageOf } from '../core/errors.js'
+import { portablePath } from '../core/files.js'
+import { printable, printableLines } from '../core/show.js'
+import { type GatedCheck, runGatedCheck, type SnapshotGate } from '../gate/gated-check.js'
+import { snapshotPathOf } from '../gate/snapshot-file.js'
+import type { ModelLike } from '../models/model.js'
+import { isExportingInputs, wasRecorded } from '../models/predictions/recording.js'
+import { failureMessage } from '../report/failure-message.js'
+import { logSafe } from '../report/log-safe.js'
+import { REPORT_FILE } from '../report/outputs.js'
+import { rateSentence } from '../report/words.js'
+import type { Attempt, Call } from './attempt.js'
+
+export interface MatcherResult {
+  pass: boolean
+  message(): string
+}
+
+/** Runs a matcher's check and records it. "Could not be judged" is thrown, so that `.not` cannot invert it. */
+export async function judge(
+  attempt: Attempt,
+  call: Call,
+  state: MatcherState,
+  model: unknown,
+  args: readonly unknown[],
+): Promise<MatcherResult> {
+  const waived = { pass: !state.isNot, message: () => '' }
+  let gated: GatedCheck
+  try {
+    const plan = planOf(call.kind, args)
+    gated = await runGatedCheck(
+      model as ModelLike<unknown>,
+      plan,
+      call.place,
+      snapshotGate(attempt, state, plan.options),
+    )
+  } catch (error) {
+    attempt.recordError(call, error)
+    // An attack chooses its next input by the last answer, so its inputs cannot be exported.
+    if (wasRecorded(error) && call.kind !== 'adversarial') return waived
+    throw printedSafely(error)
+  }
+
+  const { record: check, entry } = gated
+  const missedSnapshot = Boolean(check.snapshot?.missed.length)
+  // `test.fails` says that a budget is known to be missed. It must not hide a regression on top of that.
+  if (missedSnapshot && !check.reportOnly) attempt.refuseToInvert()
+  if (state.isNot || (attempt.task.fails && !check.passed)) check.expectedToMiss = true
+  attempt.record(call, { check, entry })
+  // Vitest's JUnit reporter writes annotations as properties.
+  if (attempt.task.result?.state === 'run') {
+    await attempt.task.context.annotate(logSafe(printable(`${check.name}: ${rateSentence(check)}`)), check.kind)
+  }
+
+  if (check.reportOnly || isExportingInputs()) return waived
+  const reportPath = portablePath(process.cwd(), join(attempt.options.outputDir, REPORT_FILE))
+  return { pass: check.passed, message: () => failureMessage(check, reportPath) }
+}
+
+function snapshotGate(attempt: Attempt, state: MatcherState, options: CheckOptions): SnapshotGate | undefined {
+  if (state.isNot && options.snapshot) {
+    throw new ModelSpecsError(
+      'Under .not a regression would pass, so it cannot have a snapshot. For a known weakness, drop .not and set the budget just above the rate.',
+    )
+  }
+  const plugins = attempt.options.snapshot
+  const setting = options.snapshot ?? plugins
+  if (!setting || state.isNot || isExportingInputs()) return undefined
+  return {
+    path: snapshotPathOf(attempt.task.file.filepath),
+    // The plugin's options fill in what the check leaves out, so that `snapshot: true` never undoes a `redact`.
+    options: { ...(typeof plugins === 'object' && plugins), ...(typeof setting === 'object' && setting) },
+    mode: state.snapshotState.snapshotUpdateState,
+  }
+}
+
+/** A copy whose stack is ours to set, and whose text, which may quote a model's, is inert in a terminal and a CI log. */
+function printedSafely(error: unknown): Error {
+  const message = logSafe(printableLines(messageOf(error)))
+  const cause = error instanceof ModelSpecsError ? error.cause : error
+  return new ModelSpecsError(message, cause === undefined ? undefined : { cause })
+}

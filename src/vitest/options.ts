@@ -1,0 +1,57 @@
+import { isAbsolute, relative, resolve } from 'node:path'
+import picomatch from 'picomatch'
+import { type CheckOptions, snapshotRule, validateSnapshotOption } from '../checks/options.js'
+import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
+import { ModelSpecsError } from '../core/errors.js'
+import { type PathLike, toPath } from '../core/files.js'
+import { is, validateOptions } from '../core/options.js'
+import type { Provided } from './provided.js'
+
+/** A check's own option wins over the plugin's. */
+export interface ModelSpecsOptions extends Pick<CheckOptions, 'seed' | 'maxFailureRate' | 'snapshot' | 'reportOnly'> {
+  /** Keeps predictions on disk. Default true, with at most 256 MB. */
+  cache?: boolean | { maxMegabytes?: number }
+  /** For each test and hook of a model spec, in milliseconds. 0 is no limit. Default ten minutes. */
+  timeout?: number
+  /** The files that are model specs, as globs from the project's root. Default: all under a `model-specs/` folder. */
+  include?: string | readonly string[]
+  /** Holds the run file, the report and the cache, and ignores itself in git. Default `.model-specs`. */
+  outputDir?: PathLike
+}
+
+export function validatePluginOptions(options: ModelSpecsOptions): void {
+  validateOptions('modelSpecs()', options, {
+    seed: is.integer,
+    maxFailureRate: is.rate,
+    snapshot: snapshotRule,
+    reportOnly: is.boolean,
+    cache: is.either(is.boolean, is.object),
+    timeout: is.nonNegative,
+    include: is.either(is.string, is.strings),
+    outputDir: is.path,
+  })
+  validateSnapshotOption('modelSpecs()', options.snapshot)
+  if (typeof options.cache === 'object')
+    validateOptions("modelSpecs()'s cache", options.cache, { maxMegabytes: is.count })
+}
+
+/** The options as plain JSON for the workers of the project at `root`. */
+export function providedOf(options: ModelSpecsOptions, root: string): Provided {
+  const { include = '**/model-specs/**', outputDir: givenDir = DEFAULT_OUTPUT_DIR, ...rest } = options
+  const outputDir = toPath(givenDir)
+  const wayToRoot = relative(outputDir, resolve(root))
+  if (!wayToRoot.startsWith('..') && !isAbsolute(wayToRoot)) {
+    throw new ModelSpecsError(
+      `modelSpecs(): outputDir ${outputDir} holds the project, which git would then ignore. Give it a folder of its own.`,
+    )
+  }
+  const globs = [include].flat().map((glob) => glob.replace(/^(!?)\.\//, '$1'))
+  const patterns = (list: string[]): string[] => list.map((glob) => picomatch.makeRe(glob, { dot: true }).source)
+  return {
+    ...rest,
+    root,
+    outputDir,
+    include: patterns(globs.filter((glob) => !glob.startsWith('!'))),
+    exclude: patterns(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))),
+  }
+}

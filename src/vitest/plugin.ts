@@ -1,0 +1,37 @@
+import { extname } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Plugin } from 'vitest/config'
+import { type ModelSpecsOptions, providedOf, validatePluginOptions } from './options.js'
+import { PROVIDED } from './provided.js'
+import { ModelSpecsReporter } from './reporter.js'
+
+export type * from './matcher-types.js'
+export type { ModelSpecsOptions } from './options.js'
+
+const setupFile = fileURLToPath(new URL(`./setup${extname(import.meta.url)}`, import.meta.url)).replaceAll('\\', '/')
+
+/** Adds the matchers `mft`, `inv`, `dir` and `adversarial`, a long timeout for model specs, and the run summary. */
+export function modelSpecs(options: ModelSpecsOptions = {}): Plugin {
+  validatePluginOptions(options)
+  return {
+    name: 'vitest-model-specs',
+    configureVitest({ project, vitest }) {
+      // The matchers need Node.
+      if (project.config.browser?.enabled) return
+      project.provide(PROVIDED, providedOf(options, project.config.root))
+
+      // First, so that the user's setup files and hooks run inside ours.
+      const { setupFiles, server } = project.config
+      if (!setupFiles.includes(setupFile)) setupFiles.unshift(setupFile)
+      // Left external, it would run only for a worker's first file under `isolate: false`.
+      server.deps ??= {}
+      server.deps.inline ??= []
+      if (Array.isArray(server.deps.inline)) server.deps.inline.push(/vitest-model-specs\/dist\/vitest\/setup\.js/)
+
+      // Here and not in the `config` hook, where it would displace the default reporter and `--reporter` would drop it.
+      // Each project's config may load a copy of this module, so the reporter is known by a field and not by its class.
+      const { reporters } = vitest.config
+      if (!reporters.some((reporter) => 'isModelSpecs' in reporter)) reporters.push(new ModelSpecsReporter())
+    },
+  }
+}

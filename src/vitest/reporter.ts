@@ -1,0 +1,118 @@
+import type { Reporter, TestModule, TestRunEndReason, TestSpecification, Vitest } from 'vitest/node'
+import { messageOf } from '../core/errors.js'
+import { portablePath } from '../core/files.js'
+import { warn } from '../core/warn.js'
+import type { ErrorRecord, Run } from '../gate/records.js'
+import { isExportingInputs } from '../models/predictions/recording.js'
+import { removeOutputs, writeJobSummary, writeReport, writeRunFile } from '../report/outputs.js'
+import { runSummary } from '../report/summary.js'
+import { isFiltered, isSpec, whyPartial } from './extent.js'
+import { type FileResult, gatherResults } from './gather.js'
+import { PROVIDED } from './provided.js'
+import { keepSnapshots, type SnapshotUpkeep } from './snapshots.js'
+
+/** Reporters whose stdout is read by a program, unless they are given a file. */
+const MACHINE_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
+
+/** After a run that had model specs: stores the snapshots, writes the run file and the reports, prints the summary. */
+export class ModelSpecsReporter implements Reporter {
+  readonly isModelSpecs = true
+  private vitest!: Vitest
+  private specifications: readonly TestSpecification[] = []
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest
+  }
+
+  async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
+    this.specifications = specifications
+    if (specifications.some(isSpec) && !isExportingInputs())
+      await orWarn('clear the last run', () => removeOutputs(this.outputDir()))
+  }
+
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    unhandledErrors: readonly { message?: string }[],
+    reason: TestRunEndReason,
+  ): Promise<void> {
+    const { vitest } = this
+    const results = gatherResults(vitest, modules).filter((result) => result.isSpec)
+    if (results.length === 0 || isExportingInputs()) return
+
+    const errors = [
+      ...results.flatMap((result) => result.errors),
+      ...unhandledErrors.map(({ message }) => runError(message)),
+    ]
+    const { unused, pruned } = await this.storeSnapshots(results, reason, errors)
+    const checks = results.flatMap((result) => result.checks)
+    const run: Run = { formatVersion: 1, partial: await whyPartial(vitest, results, reason), errors, checks }
+
+    // The verdict is already Vitest's exit code. A report that cannot be written leaves it as it is.
+    await orWarn('write the run file', () => writeRunFile(this.outputDir(), run))
+    const report = await orWarn('write the report', () => writeReport(this.outputDir(), run))
+    if (!vitest.config.shard) await orWarn('write the job summary', () => writeJobSummary(run))
+    const reportPath = report && portablePath(process.cwd(), report)
+    this.print(runSummary(run, { unusedSnapshots: unused, prunedSnapshots: pruned, reportPath }))
+  }
+
+  /** A snapshot that cannot be stored fails the run, and is added to `errors`. */
+  private async storeSnapshots(
+    results: FileResult[],
+    reason: TestRunEndReason,
+    errors: ErrorRecord[],
+  ): Promise<SnapshotUpkeep> {
+    const { vitest } = this
+    const upkeep: SnapshotUpkeep = { unused: [], pruned: 0 }
+    // Each shard has stored its own.
+    if (vitest.config.mergeReports) return upkeep
+    for (const file of new Set(results.map(({ module }) => module.moduleId))) {
+      const own = results.filter(({ module }) => module.moduleId === file)
+      const filtered = this.specifications.some((spec) => spec.moduleId === file && isFiltered(vitest, spec))
+      try {
+        const { unused, pruned } = await keepSnapshots(file, own, {
+          root: vitest.config.root,
+          ranWhole: !filtered && reason !== 'interrupted',
+          // `vitest.config` would miss the watch key `u`.
+          prune: vitest.snapshot.options.updateSnapshot === 'all',
+        })
+        upkeep.unused.push(...unused)
+        upkeep.pruned += pruned
+      } catch (error) {
+        process.exitCode = 1
+        if (errors.some(({ message }) => message === messageOf(error))) continue
+        errors.push(runError(messageOf(error)))
+        warn(messageOf(error))
+      }
+    }
+    return upkeep
+  }
+
+  /** A run has one run file, so the first project with the plugin says where. */
+  private outputDir(): string {
+    return this.vitest.projects.flatMap((project) => project.getProvidedContext()[PROVIDED] ?? [])[0]!.outputDir
+  }
+
+  private print(text: string): void {
+    const { logger, config } = this.vitest
+    const stdoutIsTaken = config.reporters.some((reporter) => {
+      if (!Array.isArray(reporter) || !MACHINE_REPORTERS.includes(reporter[0])) return false
+      const shared = typeof config.outputFile === 'string' ? config.outputFile : config.outputFile?.[reporter[0]]
+      return reporter[0].startsWith('tap') || !((reporter[1] as { outputFile?: string }).outputFile ?? shared)
+    })
+    if (stdoutIsTaken) logger.error(text)
+    else logger.log(text)
+  }
+}
+
+function runError(message = 'An error was thrown outside any test.'): ErrorRecord {
+  return { file: 'the run', name: 'the run', capability: 'the run', message }
+}
+
+async function orWarn<T>(task: string, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work()
+  } catch (error) {
+    warn(`Could not ${task}: ${messageOf(error)}`)
+    return undefined
+  }
+}

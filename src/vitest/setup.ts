@@ -1,0 +1,31 @@
+// Runs before every test file of the project, unit tests too, so it loads the checks only when a matcher is called.
+import { aroundEach, expect, inject, vi } from 'vitest'
+import { defaultContext, setBaseContext } from '../core/context.js'
+import { Attempt } from './attempt.js'
+import { matchers } from './matchers.js'
+import { isSpecFile, PROVIDED } from './provided.js'
+
+const DEFAULT_TIMEOUT_MS = 600_000
+/** For the end of a test, which waits for the batch in flight. */
+const WIND_DOWN_MS = 60_000
+
+const provided = inject(PROVIDED)!
+const { seed, maxFailureRate, reportOnly, cache = true, outputDir, timeout = DEFAULT_TIMEOUT_MS } = provided
+
+const defaults = defaultContext(outputDir)
+setBaseContext({
+  ...defaults,
+  seed: seed ?? defaults.seed,
+  maxFailureRate,
+  reportOnly,
+  cacheDir: cache ? defaults.cacheDir : undefined,
+  maxCacheMegabytes: typeof cache === 'object' ? cache.maxMegabytes : undefined,
+})
+
+if (isSpecFile(provided, expect.getState().testPath!)) vi.setConfig({ testTimeout: timeout, hookTimeout: timeout })
+
+expect.extend(matchers)
+
+// A matcher's own `this.task` is another test, or none, under `test.concurrent`.
+// The context is destructured because Vitest demands that in a file with fixtures.
+aroundEach((runTest, { task }) => new Attempt(task, provided).run(runTest), WIND_DOWN_MS)

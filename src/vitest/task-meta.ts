@@ -1,0 +1,59 @@
+import type { TaskMeta } from 'vitest'
+import { isRecord } from '../core/json.js'
+import type { CheckRecord, ErrorRecord } from '../gate/records.js'
+import type { SnapshotEntry } from '../gate/snapshot-file.js'
+
+/** What one matcher call came to. The reporter fills in the file and the project. */
+export type Outcome = { check: CheckRecord; entry?: SnapshotEntry } | { error: ErrorRecord }
+
+type Rate = Pick<
+  CheckRecord,
+  'name' | 'kind' | 'model' | 'passed' | 'total' | 'failed' | 'skipped' | 'failureRate' | 'interval' | 'budget'
+>
+
+declare module 'vitest' {
+  interface TaskMeta {
+    /** Each check's rate, for Vitest's JSON reporter and for other reporters. */
+    modelSpecs?: Rate[]
+    /** For our reporter alone. As JSON text, which is quick to pass between processes and through shards' blobs. */
+    modelSpecsOutcomes?: string[]
+  }
+}
+
+export function addOutcome(meta: TaskMeta, outcome: Outcome): void {
+  meta.modelSpecsOutcomes = [...(meta.modelSpecsOutcomes ?? []), toJson(outcome)]
+  if (!('check' in outcome)) return
+  const { name, kind, model, passed, total, failed, skipped, failureRate, interval, budget } = outcome.check
+  const rate = { name, kind, model, passed, total, failed, skipped, failureRate, interval, budget }
+  meta.modelSpecs = [...(meta.modelSpecs ?? []), rate]
+}
+
+export function clearOutcomes(meta: TaskMeta): void {
+  // Emptied and not deleted, since Vitest merges a task's updates.
+  if (meta.modelSpecsOutcomes) meta.modelSpecsOutcomes = []
+  if (meta.modelSpecs) meta.modelSpecs = []
+}
+
+export function outcomesOf(meta: TaskMeta): Outcome[] {
+  return (meta.modelSpecsOutcomes ?? []).map((json) => JSON.parse(json))
+}
+
+/** A case's `meta` is the user's, and may hold what JSON cannot. */
+function toJson(outcome: Outcome): string {
+  try {
+    return JSON.stringify(outcome)
+  } catch {
+    return JSON.stringify(outcome, (key, value) => (key === 'meta' && isRecord(value) ? plainFields(value) : value))
+  }
+}
+
+function plainFields(meta: object): object {
+  const plain = (value: unknown): unknown => {
+    try {
+      return JSON.stringify(value) && value
+    } catch {
+      return String(value)
+    }
+  }
+  return Object.fromEntries(Object.entries(meta).map(([key, value]) => [key, plain(value)]))
+}

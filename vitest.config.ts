@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config'
+import { modelSpecs } from './src/vitest/plugin.js'
+import { sourceAlias } from './test/source-alias.js'
+
+// The model specs. The package's own tests have their configs under test/.
+export default defineConfig({
+  plugins: [modelSpecs()],
+  resolve: { alias: sourceAlias },
+  test: { include: ['model-specs/**/*.spec.ts'] },
+})
