@@ -13,10 +13,9 @@ export const BLOCK = 256
 export function drawBlock(hashes: Uint32Array, salt: number): Uint32Array {
   const winners = new Uint32Array(BLOCK)
   const bids = new Float64Array(BLOCK).fill(Number.POSITIVE_INFINITY)
-  const routes = hashes.map((hash) => mix32(hash ^ salt))
   for (let round = 0, open = BLOCK; open > 0; round++) {
-    for (let index = 0; index < routes.length; index++) {
-      const route = routes[index]!
+    for (let index = 0; index < hashes.length; index++) {
+      const route = mix32(hashes[index]! ^ salt)
       const draw = (route + round * ((route >>> 8) | 1)) & (BLOCK - 1)
       const best = bids[draw]!
       if (best < round) continue
