@@ -1,10 +1,10 @@
 import { Message } from './message.js'
 
 // Field numbers, from onnx.proto.
-const MODEL = { graph: 7, opsetImport: 8 }
+const MODEL = { graph: 7 }
 const GRAPH = { node: 1, initializer: 5, output: 12 }
 const NODE = { output: 2, opType: 4, attribute: 5, domain: 7 }
-const ATTRIBUTE = { name: 1, tensor: 5, graph: 6, ints: 8, strings: 9 }
+const ATTRIBUTE = { name: 1, string: 4, tensor: 5, graph: 6, ints: 8, strings: 9 }
 const TENSOR = { externalData: 13 }
 const ENTRY = { key: 1, value: 2 }
 const VALUE = { name: 1, type: 2 }
@@ -35,7 +35,7 @@ export function readGraph(bytes: Uint8Array): Graph {
     classes: nodes.map(classesOf).findLast((classes) => classes.length > 0),
     externalFiles: [...new Set(externalFilesOf(graph))].sort(),
     edited() {
-      const runnable = withoutZipMaps(graph, nodes)
+      const runnable = runnableGraph(graph, nodes)
       return runnable && model.with(MODEL.graph, [runnable]).bytes()
     },
   }
@@ -58,18 +58,30 @@ function externalFilesOf(graph: Message): string[] {
   return [...own, ...attributes.flatMap((a) => a.messages(ATTRIBUTE.graph)).flatMap(externalFilesOf)]
 }
 
+/** Undefined where the graph runs as it is, which spares a copy of its weights. */
+function runnableGraph(graph: Message, nodes: readonly Message[]): Message | undefined {
+  const edited = nodes.map((node) => (isZipMap(node) ? asIdentity(node) : withLocale(node)))
+  if (edited.every((node, index) => node === nodes[index])) return undefined
+  const zipped = nodes.filter(isZipMap).flatMap((node) => node.strings(NODE.output))
+  const unzip = (output: Message): Message =>
+    zipped.includes(output.strings(VALUE.name)[0]!) ? output.with(VALUE.type, [FLOAT_TENSOR]) : output
+  return graph.with(GRAPH.node, edited).with(GRAPH.output, graph.messages(GRAPH.output).map(unzip))
+}
+
 /** skl2onnx ends a classifier with a ZipMap, whose list of maps the engine cannot hand to JavaScript. */
-function withoutZipMaps(graph: Message, nodes: readonly Message[]): Message | undefined {
-  const zipMaps = nodes.filter((node) => node.strings(NODE.opType)[0] === 'ZipMap')
-  if (zipMaps.length === 0) return undefined
-  const zipped = zipMaps.flatMap((node) => node.strings(NODE.output))
-  const toIdentity = (node: Message): Message =>
-    node.with(NODE.opType, ['Identity']).with(NODE.domain, []).with(NODE.attribute, [])
-  const outputs = graph
-    .messages(GRAPH.output)
-    .map((output) =>
-      zipped.includes(output.strings(VALUE.name)[0]!) ? output.with(VALUE.type, [FLOAT_TENSOR]) : output,
-    )
-  const edited = nodes.map((node) => (zipMaps.includes(node) ? toIdentity(node) : node))
-  return graph.with(GRAPH.node, edited).with(GRAPH.output, outputs)
+function isZipMap(node: Message): boolean {
+  return node.strings(NODE.opType)[0] === 'ZipMap'
+}
+
+function asIdentity(node: Message): Message {
+  return node.with(NODE.opType, ['Identity']).with(NODE.domain, []).with(NODE.attribute, [])
+}
+
+/** A tf-idf model lowers text in the locale en_US.UTF-8, which most Linux containers lack. All have C.UTF-8. */
+function withLocale(node: Message): Message {
+  if (process.platform !== 'linux' || node.strings(NODE.opType)[0] !== 'StringNormalizer') return node
+  const attributes = node.messages(NODE.attribute)
+  if (attributes.some((attribute) => attribute.strings(ATTRIBUTE.name)[0] === 'locale')) return node
+  const locale = STRING_ATTRIBUTE.with(ATTRIBUTE.name, ['locale']).with(ATTRIBUTE.string, ['C.UTF-8'])
+  return node.with(NODE.attribute, [...attributes, locale])
 }

@@ -79,7 +79,8 @@ function toSpec(input: Session['inputMetadata'][number], path: string): TensorSp
       `The input ${show(input.name)} of ${path} is not a tensor of strings, booleans, integers or 32- or 64-bit floats. Export the model with such inputs.`,
     )
   }
-  const shape = input.shape.map((size) => (typeof size === 'number' && size > 0 ? size : -1))
+  // `| 0`, since WebAssembly reports -1 as 2³² − 1.
+  const shape = input.shape.map((size) => (typeof size === 'number' && (size | 0) > 0 ? size : -1))
   return { name: input.name, type: input.type, kind: kindOf(input.type), shape: shape.length ? shape : undefined }
 }
 
