@@ -12,7 +12,11 @@ function rendered(name) {
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined
 }
 
-const paragraphs = (...texts) => `${texts.filter(Boolean).join('\n\n')}\n`
+const paragraphs = (...texts) =>
+  texts
+    .filter(Boolean)
+    .map((text) => `${text.trim()}\n\n`)
+    .join('')
 
 const report = rendered('report.md')
 const comparison = rendered('comparison.md')

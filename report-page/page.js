@@ -23,7 +23,7 @@ function folded(text) {
   const kept = LONG_TEXT / 4
   const middle = points.slice(kept, -kept)
   const unfold = element('button', { className: 'unfold' }, `${number(middle.length)} more characters`)
-  const whole = element('span', { tabIndex: -1 }, points.slice(0, kept).join(''), unfold, points.slice(-kept).join(''))
+  const whole = element('span', { tabIndex: 0 }, points.slice(0, kept).join(''), unfold, points.slice(-kept).join(''))
   unfold.onclick = () => {
     whole.replaceChildren(text)
     whole.focus()
@@ -71,7 +71,7 @@ function drawRows({ rows, total }, isFiltered) {
     const added = rows.slice(list.childElementCount, list.childElementCount + MORE_ROWS).map(drawRow)
     list.append(...added)
     update()
-    if (more.hidden) Object.assign(added[0], { tabIndex: -1 }).focus()
+    if (more.hidden) Object.assign(added[0], { tabIndex: 0 }).focus()
   }
   update()
   return [list, element('div', { className: 'more' }, more, progress)]

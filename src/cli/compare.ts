@@ -14,7 +14,7 @@ const alphaRule = rule(
 
 interface Flags extends OutputFlags {
   alpha: number
-  allowMissing?: boolean
+  lenient?: boolean
   model?: unknown
 }
 
@@ -22,7 +22,7 @@ export function registerCompare(cli: CAC): void {
   cli
     .command('compare [...runs]', 'Compare run files, or the models in one; exit 1 if the last is significantly worse')
     .option('--alpha <level>', 'Significance level, for all checks together', { default: 0.05 })
-    .option('--allow-missing', 'Let checks of the first run be gone from the last')
+    .option('--lenient', 'Let checks of the first run be gone from the last')
     .option('--model <name>', 'With one run file: a model to compare. Repeat it, from first to last')
     .option('--format <format>', 'text, markdown or json (default: by the name of --output, else text)')
     .option('--output <file>', 'Write to this file instead of standard output')
@@ -36,7 +36,7 @@ export function registerCompare(cli: CAC): void {
     })
 }
 
-async function compare(paths: readonly string[], { alpha, allowMissing, model }: Flags): Promise<Comparison> {
+async function compare(paths: readonly string[], { alpha, lenient, model }: Flags): Promise<Comparison> {
   validateValue(COMMAND, '--alpha', alpha, alphaRule)
   const models = model === undefined ? undefined : [...new Set([model].flat().map(String))]
   if (models && (paths.length > 1 || models.length < 2)) {
@@ -46,7 +46,7 @@ async function compare(paths: readonly string[], { alpha, allowMissing, model }:
   }
   const { readRun } = await import('../gate/run-file.js')
   const runs = await Promise.all(paths.map(async (name) => ({ name, run: await readRun(name) })))
-  const options = { alpha, allowMissing }
+  const options = { alpha, allowMissing: lenient }
   if (runs.length > 1) return (await import('../gate/compare.js')).compareRuns(runs, options)
   return (await import('../gate/compare-models.js')).compareModels(runs[0]!.run, options, models)
 }

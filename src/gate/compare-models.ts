@@ -56,7 +56,13 @@ export function compareModels(run: Run, options: CompareOptions, chosen?: readon
     ...comparison,
     verdict: comparison.verdict === 'not worse' && problems.length > 0 ? 'incomplete' : comparison.verdict,
     problems,
-    notes: [...comparison.notes, ...alone.filter((check) => !isMissing(check)).map(remark)],
+    notes: [
+      ...comparison.notes,
+      ...alone.filter((check) => !isMissing(check)).map(remark),
+      ...known
+        .filter((model) => !models.includes(model))
+        .map((subject) => ({ subject, text: 'is not among the models compared' })),
+    ],
   }
 }
 

@@ -11,8 +11,8 @@ export function verdictText({ verdict, checks }: Comparison): string {
   if (checks.length === 0) return 'nothing could be compared'
   const count = (change: string): number => checks.filter((check) => check.change === change).length
   const all = counted(checks.length, 'check')
-  const better = count('better') > 0 ? `, better in ${count('better')}` : ''
-  if (verdict === 'worse') return `significantly worse in ${count('worse')} of ${all}${better}`
+  const better = count('better') > 0 ? `, better in ${number(count('better'))}` : ''
+  if (verdict === 'worse') return `significantly worse in ${number(count('worse'))} of ${all}${better}`
   return `${verdict === 'incomplete' ? 'incomplete, and otherwise ' : ''}not significantly worse in ${all}${better}`
 }
 

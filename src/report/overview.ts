@@ -23,11 +23,11 @@ export function headline({ checks, errors, partial }: Run): Headline {
   const all = counted(checks.length, 'check')
   const parts = [
     failed > 0 && `${number(failed)} of ${all} failed`,
-    errors.length > 0 && `${counted(errors.length, 'check')} could not be judged`,
+    errors.length > 0 && counted(errors.length, 'error'),
     failed === 0 && passed > 0 && (passed === checks.length ? `${all} passed` : `${number(passed)} of ${all} passed`),
-    reported > 0 && `${counted(reported, 'check')} missed without failing a test`,
+    reported > 0 && `${counted(reported, 'miss', 'misses')} allowed`,
   ]
-  const text = parts.filter(Boolean).join(', ') + (partial ? ' in a partial run' : '')
+  const text = parts.filter(Boolean).join(', ') + (partial ? ' (partial run)' : '')
   if (failed > 0) return { tone: 'failed', text }
   if (errors.length > 0 || partial) return { tone: 'incomplete', text }
   return { tone: reported > 0 ? 'reported' : 'passed', text }

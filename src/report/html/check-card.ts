@@ -12,7 +12,7 @@ const CONFUSIONS_SHOWN = 5
 const BADGES = {
   failed: ['✕', 'Failed'],
   incomplete: ['!', 'Incomplete'],
-  reported: ['!', 'Missed without failing its test'],
+  reported: ['!', 'Missed, which its spec allows'],
   error: ['!', 'Could not be judged'],
   passed: ['✓', 'Passed'],
 } as const
@@ -53,7 +53,7 @@ function countsText({ kind, failed, total, skipped, stoppedEarly, snapshot }: Ch
   const counts = [
     KIND_NAMES[kind],
     `${number(failed)} of ${number(total)} failed`,
-    snapshot?.regressions.length && `${number(snapshot.regressions.length)} newly`,
+    snapshot?.regressions.length && `${number(snapshot.regressions.length)} newly failing`,
     skipped && `${number(skipped)} skipped${skipped > total ? ', most of its cases' : ''}`,
     stoppedEarly && 'stopped early',
   ]
