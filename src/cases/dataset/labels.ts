@@ -76,7 +76,7 @@ function renamer(
   labels: LabelNames,
   classNames: readonly string[] = [],
 ): (label: string) => LabelValue | null | undefined {
-  const looseKey = (label: string): string => plainForm(label.trim()).normalize().toLowerCase()
+  const looseKey = (label: string): string => plainForm(label.normalize('NFKC').trim()).toLowerCase()
   const exact = new Map(Object.entries(labels))
   const loose = new Map([...exact].map(([from, to]) => [looseKey(from), to]))
   const renamedAlready = new Set([...exact.values()].filter(isLabelValue).map(String))

@@ -23,8 +23,9 @@ export function columnsIn(input: InputColumns | undefined): Column[] {
 /** A case for each row, and sentences for the user on the rows that have no label. */
 export function toCases(table: Table, options: CaseColumns): { cases: TestCase<unknown>[]; notes: string[] } {
   if (table.rows.length === 0) {
-    const hint = table.columns.some(Boolean) ? ' If its first line is one, set `header: false`.' : ''
-    throw new ModelSpecsError(`The file has no rows of data. Check that it was saved whole.${hint}`)
+    throw new ModelSpecsError(
+      'The file has no rows of data. Check that it was saved whole or, if its only line is a case, set `header: false`.',
+    )
   }
   const label = labelField(table, options)
   const input = options.input ?? (hasQuestions(table) ? QUESTION_INPUT : defaultInput(table, label?.index))

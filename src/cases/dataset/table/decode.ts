@@ -61,19 +61,26 @@ function refuseBinary(text: string): void {
 }
 
 async function decodeWestern(bytes: Buffer): Promise<string> {
-  if (UTF8_SEQUENCE.test(bytes.toString('latin1'))) {
-    const text = bytes.toString()
+  const text = await decodeAs(bytes, 'windows-1252')
+  const garbled = firstGarbledWord(text)
+  const asUtf8 = bytes.toString()
+  const hasUtf8Line = asUtf8.split(/[\r\n]/).some((line) => /\P{ASCII}/u.test(line) && !line.includes('\ufffd'))
+  if (UTF8_SEQUENCE.test(bytes.toString('latin1')) && (hasUtf8Line || garbled === undefined)) {
     throw new ModelSpecsError(
-      `Line ${lineAt(text, text.indexOf('\ufffd'))} is not valid UTF-8, though other parts of the file are. Save it again in one encoding, or set \`encoding\`: 'utf-8' reads the bad bytes as \ufffd.`,
+      `Line ${lineAt(asUtf8, asUtf8.indexOf('\ufffd'))} is not valid UTF-8, though other parts of the file are. Save it again in one encoding, or set \`encoding\`: 'utf-8' reads the bad bytes as \ufffd.`,
     )
   }
-  const text = await decodeAs(bytes, 'windows-1252')
+  if (garbled === undefined) return text
+  throw new ModelSpecsError(
+    `The file is not UTF-8, and as Windows-1252 line ${lineAt(text, text.indexOf(garbled))} would read ${show(garbled)}. Set \`encoding\`, such as 'windows-1250', 'windows-1251', 'macintosh', 'shift_jis' or 'gbk'.`,
+  )
+}
+
+/** A garbled word, if more than a fifth of the words with accents are. */
+function firstGarbledWord(text: string): string | undefined {
   const start = text.search(/\P{ASCII}/u)
   const words = text.slice(Math.max(0, start - 20), start + 100 * SAMPLE).match(/[a-z\x80-\uffff]+/gi) ?? []
   const accented = words.filter((word) => /\P{ASCII}/u.test(word))
   const garbled = accented.filter((word) => GARBLED.test(word))
-  if (garbled.length <= accented.length / 5) return text
-  throw new ModelSpecsError(
-    `The file is not UTF-8, and as Windows-1252 line ${lineAt(text, text.indexOf(garbled[0]!))} would read ${show(garbled[0])}. Set \`encoding\`, such as 'windows-1250', 'windows-1251', 'macintosh', 'shift_jis' or 'gbk'.`,
-  )
+  return garbled.length > accented.length / 5 ? garbled[0] : undefined
 }

@@ -11,27 +11,34 @@ import { nameKey, type Table, type TableOptions } from './table.js'
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])/i
 
-/** Reads CSV and its kin. `mayBeText` is for a file whose name does not say that it is a table. */
-export function readDelimited(source: string, given: TableOptions, mayBeText: boolean): Table<string> {
+/** Reads CSV and its kin. `named` is what the file's name says: without that, it may turn out to be plain text. */
+export function readDelimited(source: string, given: TableOptions, named: 'csv' | 'tsv' | undefined): Table<string> {
   const text = source.replace(SEP_LINE, '')
   const delimiter = given.delimiter ?? SEP_LINE.exec(source)?.[1] ?? (given.format === 'tsv' ? '\t' : undefined)
   const options = { ...given, delimiter }
-  const separator = findSeparator(text, options)
-  if (mayBeText && !isTable(separator, options)) return readPlainText(text, options)
+  const trial = findSeparator(text, options)
+  if (named === undefined && !isTable(trial, options)) return readPlainText(text, options)
+  const isProse = named === 'tsv' && trial.spaced && !isTable(trial, options)
+  const separator = isProse ? { delimiter: NO_DELIMITER } : trial
 
   const rows = splitRows(text, separator, options.quotes).filter(isRow)
-  const header = findHeader(rows, options)
-  const body = header ? rows.filter((row) => row.at > header.at && !repeats(header, row)) : rows
+  const { row: header, note } = findHeader(rows, options)
+  const body = header ? rows.filter((row) => row.at > header.at && !repeats(header, row)) : belowComments(rows)
   const names = header ? namesOf(header, body) : Array<string>(usualWidth(body)).fill('')
   fitRows(body, names, separator, options)
-  const table = withoutEmptyColumns(names, body)
-  return header ? withoutMargins(table) : table
+  return withoutMargins({ ...withoutEmptyColumns(names, body), notes: note ? [note] : [] })
+}
+
+/** A line that starts with # is a comment only at the top, and only if it lacks the cells of a row. */
+function belowComments(rows: SplitRow[]): SplitRow[] {
+  const width = usualWidth(rows)
+  return rows.slice(rows.findIndex(({ text, cells }) => !text.startsWith('# ') || cells.length >= width))
 }
 
 /** One case a line, in a column called `text`. */
 export function readPlainText(text: string, { quotes, header = false }: TableOptions): Table<string> {
   const lines = splitPlainText(text, { delimiter: NO_DELIMITER }, quotes)
-  const names = header === true ? lines[0] : findHeader(lines, { header })
+  const names = header === true ? lines[0] : findHeader(lines, { header }).row
   const rows = lines.filter(({ at }) => at > (names?.at ?? 0)).map(({ at, cells }) => ({ at, cells }))
   return { columns: [names?.cells[0]?.trim() ?? 'text'], rows, unit: 'line' }
 }

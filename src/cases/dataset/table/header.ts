@@ -20,7 +20,7 @@ const USUAL_NAME =
   /^(?:(?:text|sentence|input|review|tweet|content|premise|hypothesis|context|answer|(?:gold.)?label|sentiment|target|class|category|rating|score|id|idx)s?[ _]?[12ab]?|question[ _]?[12])$/
 
 const wordCount = (cell: string): number => cell.trim().split(/\s+/).length
-const isSentence = (cell: string): boolean => wordCount(cell) > 4 || /\p{L}[.!。！]\s*$/u.test(cell)
+const isSentence = (cell: string): boolean => wordCount(cell) > 4 || /\p{L}{3}[.!。！]\s*$|, /u.test(cell)
 
 export function hasSameNames(a: TextRow, b: TextRow): boolean {
   return a.cells.length === b.cells.length && a.cells.every((cell, index) => sameName(cell, b.cells[index]!))
@@ -37,12 +37,12 @@ export function findNamedHeader(rows: readonly TextRow[], names: readonly string
   // A title may be the very name of a column.
   if (matches.length > 0) return matches.find((row) => filledCells(row).length > 1) ?? matches[0]
 
-  const firstWide = top.find((row) => filledCells(row).length > 1) ?? top[0]
+  const likely = belowTitles(rows)
   return top.find((row) => {
     const usual = row.cells.filter((cell) => USUAL_NAME.test(nameKey(cell))).length
-    if (usual === 0 || row.cells.some(isSentence)) return false
+    if (usual === 0 || (usual === 1 && row.cells.some(isSentence))) return false
     const others = rows.slice(0, 1000).filter((other) => !hasSameNames(row, other))
-    return usual > 1 || (row === firstWide && !isData(row, sampleColumns(others, row.cells.length)))
+    return usual > 1 || (likely.includes(row) && !isData(row, sampleColumns(others, row.cells.length)))
   })
 }
 
@@ -50,41 +50,70 @@ function hasAll(cells: readonly string[], names: readonly string[]): boolean {
   return names.every((name) => cells.includes(name))
 }
 
-/** The row that names the columns, if there is one. Throws where the first row could be names or data. */
-export function findHeader(rows: readonly TextRow[], options: TableOptions): TextRow | undefined {
+/** Where a header would stand: the first row that is as full as any, and the first that is more than a title. */
+function belowTitles(rows: readonly TextRow[]): TextRow[] {
+  const width = usualWidth(rows)
+  const wide = rows.slice(0, TOP_ROWS).filter(({ cells }) => cells.length >= width)
+  // pandas leaves the name of its index column empty.
+  const fullness = (row: TextRow): number =>
+    row.cells.length === width ? filledCells(row).length + Number(isBlank(row.cells[0])) : 0
+  const most = Math.max(...wide.map(fullness))
+  const fullest = wide.find((row) => fullness(row) === most)
+  const first = wide.find((row) => fullness(row) > 1 || filledCells(row).length > 1)
+  return [...new Set([fullest, first].map((row) => row ?? rows[0]!))]
+}
+
+/**
+ * The row that names the columns, if there is one, with a note for the user if only its looks say so. Throws where the
+ * first row could be names or data.
+ */
+export function findHeader(rows: readonly TextRow[], options: TableOptions): { row?: TextRow; note?: string } {
   const { header } = options
-  if (header === false || rows.length === 0) return undefined
+  if (header === false || rows.length === 0) return {}
   if (typeof header === 'number') {
     const row = rows.find(({ at }) => at === header)
-    if (row) return row
+    if (row) return { row }
     throw new ModelSpecsError(`\`header\` is ${header}, but no row starts on that line. Lines count from 1.`)
   }
   const names = wantedNames(options)
-  const found = findNamedHeader(rows, names) ?? guessHeader(rows, header === true || names.length > 0)
-  if (found) refuseDataAbove(found, rows)
-  return found
+  const isExpected = header === true || names.length > 0
+  const known = findNamedHeader(rows, names)
+  const row = known ?? guessHeader(rows, isExpected)
+  if (!row) return {}
+  refuseDataAbove(row, rows)
+  if (known || isExpected) return { row }
+  return {
+    row,
+    note: `Line ${row.at} (${showList(row.cells)}) is taken for the header. Set \`header\` to true or false.`,
+  }
 }
 
-function guessHeader(rows: readonly TextRow[], expected: boolean): TextRow | undefined {
-  const width = usualWidth(rows)
-  const isTitle = (row: TextRow): boolean => row.cells.length < width || filledCells(row).length < Math.min(2, width)
-  // pandas leaves the name of its index column empty.
-  const start = rows.slice(0, TOP_ROWS).findIndex((row) => !isTitle(row) || (width === 2 && isBlank(row.cells[0])))
-  const first = rows[Math.max(0, start)]!
-  if (expected) return first
-
-  const columns = sampleColumns(rows.slice(Math.max(0, start) + 1), first.cells.length)
-  const someCell = (test: (cell: string, column: ColumnSample) => boolean): boolean =>
-    first.cells.some((cell, index) => !isBlank(cell) && test(cell, columns[index]!))
-
-  if (isNumbered(first) && someCell((_, column) => column.count > 0 && !column.numeric)) return first
-  if (isData(first, columns) || first.cells.some(isSentence)) return undefined
-  if (someCell((cell, column) => column.numeric && !isMissingNumber(cell))) return first
-  if (someCell(isAsLongAsTheRest) || someCell((_, column) => column.numeric)) return undefined
-  if (someCell((_, column) => column.count >= 3 * column.values.size && column.count > 0)) return first
+function guessHeader(rows: readonly TextRow[], isExpected: boolean): TextRow | undefined {
+  const candidates = belowTitles(rows)
+  const verdicts = candidates.map((row) => judge(row, rows.slice(rows.indexOf(row) + 1)))
+  if (verdicts.includes('names')) return candidates[verdicts.indexOf('names')]
+  const first = candidates.at(-1)!
+  if (isExpected) return first
+  if (!verdicts.includes('either')) return undefined
+  const { at, cells } = candidates[verdicts.indexOf('either')]!
   throw new ModelSpecsError(
-    `Line ${first.at} (${showList(first.cells)}) could be the names of the columns or the first case. Set \`header\` to true or false.`,
+    `Line ${at} (${showList(cells)}) could be the names of the columns or the first case. Set \`header\` to true or false.`,
   )
+}
+
+/** What a row is, by how it compares with those below it. */
+function judge(row: TextRow, below: readonly TextRow[]): 'names' | 'data' | 'either' {
+  const columns = sampleColumns(below, row.cells.length)
+  const someCell = (test: (cell: string, column: ColumnSample) => boolean): boolean =>
+    row.cells.some((cell, index) => !isBlank(cell) && test(cell, columns[index]!))
+
+  if (isNumbered(row) && someCell((_, { count, numeric }) => count > 0 && !numeric)) return 'names'
+  if (isData(row, columns)) return 'data'
+  const wordAboveNumbers = someCell((cell, { numeric }) => numeric && /\p{L}/u.test(cell) && !isMissingNumber(cell))
+  if (wordAboveNumbers) return row.cells.some(isSentence) ? 'either' : 'names'
+  if (someCell((cell, column) => column.numeric || isSentence(cell) || isLikeTheTexts(cell, column))) return 'data'
+  const aboveLabels = someCell((_, { count, values }) => count >= Math.max(10, 3 * values.size))
+  return aboveLabels ? 'names' : 'either'
 }
 
 /** `0,1,2`, which pandas writes above columns that have no names. */
@@ -97,8 +126,9 @@ function isData({ cells }: TextRow, columns: readonly ColumnSample[]): boolean {
   return cells.some((cell, index) => belongsIn(columns[index], cell))
 }
 
-function isAsLongAsTheRest(cell: string, { values }: ColumnSample): boolean {
-  return wordCount(cell) > 1 && [...values].some((value) => wordCount(value) <= wordCount(cell) + 1)
+function isLikeTheTexts(cell: string, { values }: ColumnSample): boolean {
+  if (wordCount(cell) > 2 || cell.length > 24 || /[@:!]./.test(cell)) return true
+  return wordCount(cell) > 1 && [...values].some((value) => wordCount(value) <= 3 && wordCount(value) > 1)
 }
 
 /** What stands above the header is left out, so it must not be data, as it is in a sheet sorted with its header. */

@@ -1,12 +1,17 @@
 import { ModelSpecsError } from '../../../core/errors.js'
 import { isRecord } from '../../../core/json.js'
 import { show, showList } from '../../../core/show.js'
+import { findNamedHeader } from './header.js'
 import { type Located, parseJsonValues } from './json-values.js'
 import { checkSize } from './limits.js'
 import { nameKey, type Table, type TableOptions, wantedNames } from './table.js'
 
 type Json = Record<string, unknown>
 
+/** A key that shows an object to be a row, where the caller names no column. */
+const INPUT_NAMES = ['input', 'text', 'sentence', 'question']
+
+const isNested = (value: unknown): value is Json => typeof value === 'object' && value !== null
 const isRecords = (value: unknown): value is Json[] => Array.isArray(value) && value.length > 0 && value.every(isRecord)
 
 /** Reads JSON and JSON Lines alike, since each turns up under the other's name. */
@@ -33,22 +38,22 @@ function unwrap(document: Json, options: TableOptions, isLines: boolean): unknow
   }
   const entries = Object.entries(document)
   const names = wantedNames(options).map((name) => name.split('.')[0])
-  const isWanted = (key: string): boolean => (names.length > 0 ? names : ['input', 'text']).includes(nameKey(key))
+  const isWanted = (key: string): boolean => (names.length > 0 ? names : INPUT_NAMES).includes(nameKey(key))
   const wanted = entries.filter(([key]) => isWanted(key))
-  if (wanted.some(([, value]) => isLines || typeof value !== 'object')) return undefined
+  if (wanted.some(([, value]) => isLines || !isNested(value))) return undefined
 
-  const lists = entries.filter(([, value]) => isRecords(value))
+  const nested = entries.filter((entry): entry is [string, Json] => isNested(entry[1]))
+  if (wanted.length > 0) return transpose(nested)
+  const lists = nested.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isNested))
   if (lists.length > 1) {
     throw new ModelSpecsError(
       `The file holds several lists of rows (${showList(lists.map(([key]) => key))}). Save the one to test as a file of its own.`,
     )
   }
-  if (lists.length === 1 && wanted.length === 0) return lists[0]![1] as Json[]
-  if (entries.length === 0 || !entries.every(([, value]) => typeof value === 'object' && value !== null))
-    return undefined
-  const byColumn = entries as [string, Json][]
-  const isByRow = wanted.length === 0 && byColumn.some(([, row]) => Object.keys(row).some((key) => !/^\d+$/.test(key)))
-  return isByRow ? Object.values(document) : transpose(byColumn)
+  if (lists.length === 1) return Object.values(lists[0]![1])
+  if (nested.length === 0 || (isLines && nested.length < entries.length)) return undefined
+  const isByRow = nested.some(([, row]) => Object.keys(row).some((key) => !/^\d+$/.test(key)))
+  return isByRow ? Object.values(document) : transpose(nested)
 }
 
 /** `{ text: […], label: […] }`, or the same with the lists as objects, which pandas writes by default. */
@@ -104,12 +109,13 @@ function fromObjects(values: readonly Located[]): Omit<Table, 'unit'> {
   return { columns: columns.map((key) => key.trim()), rows }
 }
 
-/** Lists have a header only where names are asked for, or `header` says so. */
+/** Lists have a header where names are asked for, or the first holds names that columns usually have. */
 function fromLists(values: readonly Located[], options: TableOptions): Omit<Table, 'unit'> {
   const rows = values.map(({ at, value }) => ({ at, cells: value as unknown[] }))
   const width = rows.reduce((widest, { cells }) => Math.max(widest, cells.length), 0)
   checkSize(rows.length, width)
-  const hasHeader = options.header ?? wantedNames(options).length > 0
+  const top = rows.slice(0, 100).map(({ at, cells }) => ({ at, cells: cells.map(nameOf) }))
+  const hasHeader = options.header ?? (wantedNames(options).length > 0 || findNamedHeader(top, []) === top[0])
   const names = hasHeader ? rows.shift()!.cells : []
   return { columns: Array.from({ length: width }, (_, index) => nameOf(names[index])), rows }
 }

@@ -1,42 +1,45 @@
 import { ModelSpecsError } from '../../../core/errors.js'
-import { belongsIn, evenness, isNumeric, sampleColumns, usualWidth } from './cells.js'
+import { belongsIn, isNumeric, sampleColumns, usualWidth } from './cells.js'
 import { filledLines } from './lines.js'
-import { type Separator, type SplitRow, splitCsv, splitLines, strayReader } from './split.js'
+import { NO_DELIMITER, type Separator, type SplitRow, splitCsv, splitLines, strayReader } from './split.js'
 import type { FileOptions } from './table.js'
 
 const spansLines = ({ text }: SplitRow): boolean => /[\r\n]/.test(text)
 const isQuoted = ({ text, stray }: SplitRow): boolean => !stray && text.includes('"')
 
-/** A quote inside a quoted cell was doubled: only a CSV writer does that. */
-const hasDoubledQuote = ({ cells, stray }: SplitRow): boolean => !stray && cells.some((cell) => cell.includes('"'))
+/** Whether a cell was wrapped in quotes with its own doubled: only a CSV writer does that. */
+function hasDoubledQuote({ cells, text }: SplitRow): boolean {
+  return cells.some((cell) => cell.includes('"') && text.includes(`"${cell.replaceAll('"', '""')}"`))
+}
 
 /** The rows of a delimited file, with its quotes read as the file shows they were meant. */
 export function splitRows(text: string, separator: Separator, quotes: FileOptions['quotes']): SplitRow[] {
   if (quotes === 'text' || !text.includes('"')) return splitLines(text, separator)
   const parsed = splitCsv(text, separator)
   if (quotes === 'csv') return parsed
+  const { delimiter } = separator
   const { rows, doubtful } = freeSwallowedRows(parsed, separator)
-  if (separator.delimiter !== '\t') return rows
-
-  // Tab files come in both kinds: many programs write them without any quoting.
-  const strays = rows.filter(({ stray }) => stray).length
-  const doubled = rows.filter(hasDoubledQuote).length
-  if (doubled >= Math.max(1, strays) || rows.filter(isQuoted).length > Math.max(1, rows.length / 2)) return rows
-  const lines = splitLines(text, separator)
-  if (evenness(lines) < evenness(rows) && rows.some((row) => isQuoted(row) && !doubtful.has(row) && wraps(row))) {
-    return rows
-  }
-  if (strays > 0) return lines
+  // Texts hold commas, so a comma file cannot do without quoting. With other delimiters, many programs do.
+  const sure = rows.filter((row) => !doubtful.has(row))
+  if (delimiter === ',' || delimiter === NO_DELIMITER || showsQuoting(sure, delimiter)) return rows
+  if (rows.some(({ stray }) => stray)) return splitLines(text, separator)
   const [first] = doubtful
-  if (!first) return rows
+  if (!first || delimiter !== '\t') return rows
   throw new ModelSpecsError(
     `A quote opens on line ${first.at} and closes on a later line, yet each of those lines is a whole row. Set \`quotes: 'text'\` if they are separate rows, or \`quotes: 'csv'\` if they are one.`,
   )
 }
 
-/** Whether a row of a tab file needs its quotes. */
-function wraps({ cells }: SplitRow): boolean {
-  return cells.some((cell) => /[\t\r\n]/.test(cell))
+/** Whether the cells that only quoting explains are as many as those that open with a quote and break its rules. */
+function showsQuoting(rows: readonly SplitRow[], delimiter: string): boolean {
+  const needsQuotes = (row: SplitRow): boolean => hasDoubledQuote(row) || spansLines(row)
+  const opensBadly = (row: SplitRow): boolean =>
+    row.stray === true && !hasDoubledQuote(row) && `${delimiter}${row.text}`.includes(`${delimiter}"`)
+  if (rows.filter(isQuoted).length > Math.max(1, rows.length / 2)) return true
+  if (rows.filter(needsQuotes).length >= Math.max(1, rows.filter(opensBadly).length)) return true
+  // Quotes that a row cannot do without settle it, however many strays there are.
+  const width = usualWidth(rows)
+  return rows.some((row) => !row.stray && row.cells.length === width && row.text.split(delimiter).length > width)
 }
 
 /** The lines of a plain text file. Its quotes are text, unless a spreadsheet has clearly saved it as one column. */
@@ -59,7 +62,9 @@ function freeSwallowedRows(parsed: SplitRow[], separator: Separator): { rows: Sp
   const readStray = strayReader(separator, width)
 
   const rows = parsed.flatMap((row) => {
-    if (!spansLines(row) || hasDoubledQuote(row)) return row
+    if (!spansLines(row)) return row
+    // Lines of a text can hold commas beside numbers by chance, as in "1,000".
+    if (separator.delimiter === ',' && (hasDoubledQuote(row) || /\d,\d{3}/.test(row.text))) return row
     const lines = Array.from(filledLines(row.text, row.at), readStray)
     if (lines.some(({ cells }) => cells.length !== width)) return row
     const fits = (cell: string, index: number): boolean => isNumeric(cell) || belongsIn(columns[index], cell)

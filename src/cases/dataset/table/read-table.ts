@@ -19,11 +19,10 @@ export const FILE_RULES: Record<keyof FileOptions, Rule> = {
   encoding: is.string,
 }
 
-// Tab files are often named .csv and the reverse, so the delimiter is always taken from the content.
 const EXTENSIONS: Record<string, Format> = {
   '.csv': 'csv',
-  '.tsv': 'csv',
-  '.tab': 'csv',
+  '.tsv': 'tsv',
+  '.tab': 'tsv',
   '.psv': 'csv',
   '.json': 'json',
   '.jsonl': 'jsonl',
@@ -50,7 +49,8 @@ async function readText(text: string, format: Format | undefined, options: Table
   if (format === 'json' || format === 'jsonl') return readJson(text, options, format === 'jsonl')
   if (format === 'conll') return readConll(text)
   const { readDelimited, readPlainText } = await import('./delimited.js')
-  return format === 'text' ? readPlainText(text, options) : readDelimited(text, options, format === undefined)
+  if (format === 'text') return readPlainText(text, options)
+  return readDelimited(text, options, format === 'csv' || format === 'tsv' ? format : undefined)
 }
 
 function formatOf(text: string, named: Format | undefined): Format | undefined {

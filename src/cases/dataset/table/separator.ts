@@ -27,10 +27,11 @@ export function findSeparator(text: string, options: TableOptions): Trial {
   const single = attempt(NO_DELIMITER)
   const named = trials.filter(({ headerWidth }) => headerWidth > 1)
   if (named.length > 0) return named.sort((a, b) => b.headerWidth - a.headerWidth || compare(a, b))[0]!
-  if (single.headerWidth > 0 && wantedNames(options).length > 0) return single
 
   const [best, second] = trials.filter(({ width }) => width > 1).sort(compare)
-  if (best && second && compare(best, second) === 0 && options.format !== 'text') {
+  const isProse = !best || best.spaced || best.evenness < 0.5
+  if (single.headerWidth > 0 && (isProse || wantedNames(options).length > 0)) return single
+  if (best && second && compare(best, second) === 0) {
     throw new ModelSpecsError(
       `From line ${best.firstLine} on, both ${show(best.delimiter)} and ${show(second.delimiter)} split the rows into ${best.width} cells. Set \`delimiter\` to the right one.`,
     )
