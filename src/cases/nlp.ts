@@ -7,3 +7,17 @@ export function loadNlp(): Promise<Nlp> {
   loading ??= import('compromise').then((module) => module.default)
   return loading
 }
+
+/** compromise's tags, such as `Noun` or `PastTense`, for each word, under the offset at which the word starts. */
+export function tagsByOffset(nlp: Nlp, text: string): Map<number, ReadonlySet<string>> {
+  const tags = new Map<number, ReadonlySet<string>>()
+  let position = 0
+  for (const term of nlp(text).termList()) {
+    // The second half of a contraction has no text.
+    const start = term.text === '' ? -1 : text.indexOf(term.text, position)
+    if (start < 0) continue
+    tags.set(start, term.tags ?? new Set())
+    position = start + term.text.length
+  }
+  return tags
+}

@@ -1,10 +1,12 @@
 import { sensesOf } from '../cases/wordnet/database.js'
 import { words } from '../core/text.js'
 import { type Perturbation, textPerturbation } from './perturbation.js'
+import { proseSpans } from './verbatim.js'
 
 export { loadNlp } from '../cases/nlp.js'
 
-const setOf = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
+/** The words of a list that is written with spaces. */
+export const setOf = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
 
 /** Frequent in English and in no neighbouring language. WordNet lacks most of them. */
 const ENGLISH = setOf(`
@@ -56,9 +58,9 @@ function evidence(word: string, position: number): number {
 
 /** Whether a text is mostly English. One with no sign of any language, such as a bare name, counts as English. */
 export function isEnglish(text: string): boolean {
-  const prose = text
-    .slice(0, 1000)
-    .replace(/(?:https?:\/\/|www\.|[@#])\S+|&#?\w+;|<[^<>]*>/g, ' ')
+  const prose = proseSpans(text.slice(0, 1000))
+    .map((span) => span.text)
+    .join(' ')
     .replace(NAME_PARTICLE, '')
   const weights = words(prose).map((word, position) => evidence(word.text, position))
   return weights.every((weight) => weight >= 0) || weights.reduce((sum, weight) => sum + weight, 0) > 0

@@ -37,10 +37,11 @@ const perturbation = factory(...JSON.parse(options.args))
 const read = (path) => readFileSync(sharedData(path), 'utf8')
 const column = (path) => parse(read(path), { columns: true }).map((row) => row.text)
 const sentences = (site) => read(`uci-sentences/${site}_labelled.txt`).match(/^[^\t\n]+(?=\t)/gm)
+// `upTo` is the share of the sample that is filled after this source: the next makes up for one that falls short.
 const sources = [
-  { source: 'tweets', share: 0.5, texts: column('airline-tweets.csv') },
-  { source: 'review sentences', share: 0.3, texts: ['amazon_cells', 'imdb', 'yelp'].flatMap(sentences) },
-  { source: 'whole reviews', share: 0.2, texts: column('star-reviews.csv') },
+  { source: 'whole reviews', upTo: 0.2, texts: column('star-reviews.csv') },
+  { source: 'tweets', upTo: 0.7, texts: column('airline-tweets.csv') },
+  { source: 'review sentences', upTo: 1, texts: ['amazon_cells', 'imdb', 'yelp'].flatMap(sentences) },
 ]
 
 function marked(text, variant) {
@@ -53,9 +54,9 @@ function marked(text, variant) {
 
 let shown = 0
 const summary = []
-for (const { source, share, texts } of sources) {
+for (const { source, upTo, texts } of sources) {
   const inSplit = [...new Set(texts)].filter((text) => text && hash32(text) % 2 === (options.split === 'dev' ? 0 : 1))
-  const wanted = shown + Math.round(share * count)
+  const wanted = Math.round(upTo * count)
   const skips = new Map()
   let tried = 0
   for (const text of createRandom(seed, source).shuffle(inSplit)) {

@@ -1,0 +1,24 @@
+import { once } from '../../cases/lexicon-files.js'
+import { validateOptions } from '../../core/options.js'
+import { englishPerturbation } from '../english.js'
+import type { Perturbation } from '../perturbation.js'
+import { type SwapFilter, substitutions } from './substitute.js'
+import { DETERMINERS } from './word-classes.js'
+import { readWordTable } from './word-table.js'
+
+const NAME = 'perturb.neutralWords()'
+const table = once(() => readWordTable('neutral-words'))
+
+/** Changing one of two mentions of a thing would make the text contradict itself. */
+const isMentionedOnce: SwapFilter = ({ lemma }, mentions) => DETERMINERS.has(lemma) || mentions(lemma) <= 1
+
+/**
+ * Replaces one word that carries no sentiment with another of its kind: "on Monday" → "on Thursday", "my sister" →
+ * "my aunt". The facts may change; the opinion does not. English only.
+ */
+export function neutralWords(options: Record<string, never> = {}): Perturbation {
+  validateOptions(NAME, options, {})
+  return englishPerturbation(NAME, 'no neutral word to swap', (text, random) =>
+    substitutions(text, table(), random, isMentionedOnce),
+  )
+}

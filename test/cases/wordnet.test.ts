@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest'
+import { inflect, readingsOf } from '../../src/cases/inflection.js'
+import { wordnet } from '../../src/cases/wordnet/wordnet.js'
+
+test.each([
+  ['synonyms', 'bought', 'purchased'],
+  ['synonyms', 'Quickly', 'Rapidly'],
+  ['antonyms', 'cheaper', 'more expensive'],
+  ['antonyms', 'LOVES', 'HATES'],
+  ['antonyms', 'best', 'worst'],
+  ['antonyms', 'huge', 'small'],
+  ['broader', 'mice', 'rodents'],
+  ['narrower', 'dogs', 'puppies'],
+])('the first of the %s of %j is %j', async (relation, word, first) => {
+  expect(await wordnet[relation](word, { count: 1 })).toEqual([first])
+})
+
+test('looser opposites follow the direct one', async () => {
+  expect(await wordnet.antonyms('cheaper')).toContain('dearer')
+})
+
+test('a sentence settles the part of speech', async () => {
+  const verbs = await wordnet.synonyms('book', { context: 'Please book a table.' })
+  const nouns = await wordnet.synonyms('book', { context: 'I read a book.' })
+  expect([verbs.includes('reserve'), verbs.includes('volume')]).toEqual([true, false])
+  expect([nouns.includes('reserve'), nouns.includes('volume')]).toEqual([false, true])
+  expect(await wordnet.synonyms('book', { partOfSpeech: 'verb' })).toEqual(verbs)
+})
+
+test('a sentence tells a past from a participle', async () => {
+  expect(await wordnet.synonyms('started', { context: 'It started.', count: 1 })).toEqual(['began'])
+  expect(await wordnet.synonyms('started', { context: 'It has just started.', count: 1 })).toEqual(['begun'])
+})
+
+test.each(['zzzz', 'toString', 'é', '%', 'อร่อย'])('an unknown word has none: %s', async (word) => {
+  expect(await wordnet.synonyms(word)).toEqual([])
+})
+
+test.each([
+  [['  '], /the word must be a word or a phrase/],
+  [['book', 'I read a book.'], /Write \{ context: "I read a book." \}/],
+  [['book', { context: 'I read books.' }], /does not hold "book"/],
+  [['book', { model: 'some/model' }], /ranks words in a sentence/],
+  [['book', { partOfSpeech: 'n' }], /partOfSpeech must be "noun" or/],
+])('refuses %j', async (args, message) => {
+  await expect(wordnet.synonyms(...args)).rejects.toThrow(message)
+})
+
+test.each([
+  ['stop', 'past', 'stopped'],
+  ['visit', 'past', 'visited'],
+  ['prefer', 'gerund', 'preferring'],
+  ['snow', 'past', 'snowed'],
+  ['panic', 'past', 'panicked'],
+  ['try', 'third', 'tries'],
+  ['go', 'third', 'goes'],
+  ['have', 'third', 'has'],
+  ['die', 'gerund', 'dying'],
+  ['see', 'gerund', 'seeing'],
+  ['be', 'gerund', 'being'],
+  ['argue', 'gerund', 'arguing'],
+  ['unwrap', 'past', 'unwrapped'],
+  ['understand', 'past', 'understood'],
+  ['become', 'participle', 'become'],
+  ['behave', 'past', 'behaved'],
+  ['relay', 'past', 'relayed'],
+  ['give up', 'participle', 'given up'],
+  ['box', 'plural', 'boxes'],
+  ['woman', 'plural', 'women'],
+  ['human', 'plural', 'humans'],
+  ['crisis', 'plural', 'crises'],
+  ['piece of cake', 'plural', 'pieces of cake'],
+  ['big', 'comparative', 'bigger'],
+  ['happy', 'superlative', 'happiest'],
+  ['pricey', 'comparative', 'pricier'],
+  ['tired', 'comparative', 'more tired'],
+  ['careful', 'superlative', 'most careful'],
+])('%s as %s is %j, and back', (lemma, form, word) => {
+  expect(inflect(lemma, form)).toBe(word)
+  if (!/^mo(re|st) /.test(word)) expect(readingsOf(word)).toContainEqual(expect.objectContaining({ lemma, form }))
+})
