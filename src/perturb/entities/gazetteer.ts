@@ -71,8 +71,8 @@ function labelled<const T>(names: readonly string[], label: T): [string, T][] {
 function knownPlaces(tagged: Tagged, moreCities: readonly string[]): Map<string, string> {
   const countries = lexicon.countries.map((name) => name.replace(/^the /, ''))
   return new Map([
-    ...labelled([...moreCities, ...tagged('City')], 'city'),
     ...labelled(tagged('Region'), 'region'),
+    ...labelled([...moreCities, ...tagged('City')], 'city'),
     ...labelled([...tagged('Country'), ...countries, 'Soviet Union'], 'country'),
     ...labelled([...lexicon.cities, 'Hong Kong', 'Leeds', 'Coventry', 'Bremen'], 'city'),
     ...otherPlaces().flatMap(({ kind, name }) => (/^[a-z]/.test(kind) ? labelled([name], kind) : [])),

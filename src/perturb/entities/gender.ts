@@ -23,6 +23,8 @@ import { isDeterminer, isDictionaryWord, isFunctionWord, usualPartOfSpeech, word
 
 const unswappable = wordSet('unswappable')
 const isExclamation = oneOf('man boy dude girl')
+const isPossessive = oneOf('my our your his her their')
+const isSlipForThe = oneOf('on in of at to with from by')
 const isHonorific = oneOf('mr mrs ms miss')
 
 const counterparts = once(() => {
@@ -82,7 +84,6 @@ function swapWords(tokens: readonly Token[], mentions: readonly Mention[]): Edit
     const swapped = counterpartOf(token, named)
     if (swapped === undefined || isPairedWith(token, swapped)) return undefined
     edits.push(...replaceTokens(token, token, inCaseOf(token.text, swapped)))
-    if (token.clitic.length === 2 && /^(gentlemen)$/.test(token.lower)) return undefined
   }
   return edits
 }
@@ -100,8 +101,28 @@ function counterpartOf(token: Token, named: ReadonlySet<Token>): string | undefi
   if (token.lower === 'miss') return 'Mr'
   if (isTitle && /^(sir|lady|madam|father|mother|mister)$/.test(token.lower) && isCapitalised(token)) return undefined
   if (!isTitle && !isHonorific(token) && !isFunctionWord(token) && isPartOfName(token)) return undefined
-  if (isExclamation(token) && !isNounPhraseEnd(token)) return undefined
-  return counterparts().get(token.lower)
+  return isDoubtful(token) ? undefined : counterparts().get(token.lower)
+}
+
+/** Whether the word may not stand for a person here, or has no form that fits. */
+function isDoubtful(token: Token): boolean {
+  const before = wordBefore(token)
+  if (isExclamation(token)) return !isNounPhraseEnd(token)
+  switch (token.lower) {
+    case 'he':
+      return isSlipForThe(before)
+    case 'guy':
+      return before?.lower === 'this'
+    case 'bf':
+    case 'gf':
+      return !isPossessive(before)
+    case 'sister':
+      return !isPossessive(before) && usualPartOfSpeech(wordAfter(token)) === 'noun'
+    case 'gentlemen':
+      return token.clitic !== ''
+    default:
+      return false
+  }
 }
 
 /** "Iron Man", "Burger King", "Spider-man". "Thanks Mom" and "my Dad" are people. */
@@ -110,7 +131,7 @@ function isPartOfName(token: Token): boolean {
   if (!/^\p{Lu}\p{Ll}/u.test(token.text) || /^(mom|mum|dad|grandma|grandpa|sir)$/.test(token.lower)) return false
   const next = wordAfter(token)
   if (next && isCapitalised(next) && next.text !== 'I') return true
-  return !startsSentence(token) && !/^(my|our|your|his|her)$/.test(wordBefore(token)?.lower ?? '')
+  return !startsSentence(token) && !isPossessive(wordBefore(token))
 }
 
 /** "the old man", but not "man, that was slow" or "thanks man". */

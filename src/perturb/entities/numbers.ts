@@ -4,7 +4,7 @@ import { applyEdits } from '../../core/text.js'
 import { englishPerturbation } from '../english.js'
 import type { Perturbation } from '../perturbation.js'
 import { isQuantity, NUMBER_WORDS, quantityOf, unitOf } from './quantities.js'
-import { inCaseOf, replaceTokens, type Token, tokenize } from './tokens.js'
+import { groupTokens, inCaseOf, replaceTokens, type Token, tokenize } from './tokens.js'
 
 /**
  * Changes one count, duration or price to one near it: "waited 40 minutes" → "waited 35 minutes". Leaves 0 and 1,
@@ -13,13 +13,9 @@ import { inCaseOf, replaceTokens, type Token, tokenize } from './tokens.js'
 export function numbers(options: Record<string, never> = {}): Perturbation {
   validateOptions('perturb.numbers()', options, {})
   return englishPerturbation('perturb.numbers()', 'no quantity found', (text, random) => {
-    const byValue = new Map<number, Token[]>()
-    for (const token of tokenize(text)) {
-      const value = quantityOf(token)
-      if (value !== undefined && value >= 2) byValue.set(value, [...(byValue.get(value) ?? []), token])
-    }
+    const byValue = groupTokens(tokenize(text), quantityOf)
     // A number that is said twice changes twice, or not at all.
-    const changeable = [...byValue].filter(([, mentions]) => mentions.every(isQuantity))
+    const changeable = [...byValue].filter(([value, mentions]) => value >= 2 && mentions.every(isQuantity))
     if (changeable.length === 0) return undefined
     const [value, mentions] = random.pick(changeable)
     const others = [...byValue.keys()].filter((other) => other !== value)

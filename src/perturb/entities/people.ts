@@ -4,7 +4,16 @@ import type { Random } from '../../core/random.js'
 import type { Edit } from '../../core/text.js'
 import { type Gazetteer, keyOf, type NameGender } from './gazetteer.js'
 import type { Mention } from './person-mentions.js'
-import { inCaseOf, isCapitalised, oneOf, replaceTokens, startsSentence, type Token, wordAfter } from './tokens.js'
+import {
+  groupTokens,
+  inCaseOf,
+  isCapitalised,
+  oneOf,
+  replaceTokens,
+  startsSentence,
+  type Token,
+  wordAfter,
+} from './tokens.js'
 import { isDictionaryWord, isFiniteVerb } from './vocabulary.js'
 
 /** One word of a person's name, and every place where the text has it. */
@@ -27,8 +36,7 @@ export function peopleIn(
   tokens: readonly Token[],
   known: Gazetteer,
 ): (NamePart[] | undefined)[] {
-  const occurrences = new Map<string, Token[]>()
-  for (const token of tokens) occurrences.set(keyOf(token.text), [...(occurrences.get(keyOf(token.text)) ?? []), token])
+  const occurrences = groupTokens(tokens, ({ text }) => keyOf(text))
   const mentioned = new Set(mentions.flatMap(wordsOf))
   const pronounGender = genderOfPronouns(tokens)
   const taken = new Set<Token>()

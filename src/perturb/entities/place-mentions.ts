@@ -101,7 +101,8 @@ function addressAt(run: Run, following: Run | undefined, known: Gazetteer): Plac
   const kind = isStateCode(region) ? 'code' : isState ? 'state' : isCountry ? 'country' : undefined
   const townKind = placeKind(nameOf(town), known)
   const before = wordBefore(town[0])
-  const isNewTown = !townKind && !featureAt(town) && town.length < 3 && /^(in|near|from)$/.test(before?.lower ?? '')
+  const isNewTown =
+    !townKind && !isSplit && !featureAt(town) && town.length < 3 && /^(in|near|from)$/.test(before?.lower ?? '')
   if (!kind || (townKind !== 'city' && !isNewTown)) return undefined
   return { run: town, id: keyOf(nameOf(town)), kind: 'city', isSure: true, within: { run: region, kind } }
 }
@@ -176,8 +177,7 @@ function isAmbiguous(run: Run, known: Gazetteer): boolean {
   if (/^(jordan|chad|jersey|guinea|georgia|virginia)$/.test(key)) return true
   if (key === 'turkey') return startsSentence(first)
   if (known.famousPlaces.has(key)) return false
-  if (!known.places.has(key) || run.every(isEverydayWord) || (startsSentence(first) && run.every(isDictionaryWord)))
-    return true
+  if (!known.places.has(key) || run.every(isDictionaryWord)) return true
   const isName = known.firstNames.has(keyOf(first.text)) || known.lastNames.has(key) || notPeople().has(key)
   return isName && !/^(san|santa|el)$/.test(first.lower)
 }

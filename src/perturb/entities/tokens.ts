@@ -76,7 +76,17 @@ export function oneOf(list: string): (token: Token | undefined) => boolean {
   return (token) => token !== undefined && words.has(token.lower)
 }
 
-export const isArticle = oneOf('a an the')
+/** The tokens that share each key, in the text's order. Those with no key are left out. */
+export function groupTokens<K>(tokens: readonly Token[], keyFor: (token: Token) => K | undefined): Map<K, Token[]> {
+  const groups = new Map<K, Token[]>()
+  for (const token of tokens) {
+    const key = keyFor(token)
+    if (key === undefined) continue
+    if (!groups.has(key)) groups.set(key, [])
+    groups.get(key)!.push(token)
+  }
+  return groups
+}
 
 /** `word` in capitals, in lower case or with a first capital, as `original` is. */
 export function inCaseOf(original: string, word: string): string {

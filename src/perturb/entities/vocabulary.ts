@@ -1,6 +1,7 @@
+import { readingsOf } from '../../cases/inflection.js'
 import { once, readLines } from '../../cases/lexicon-files.js'
 import { type PartOfSpeech, type Sense, sensesOf, synsetAt } from '../../cases/wordnet/database.js'
-import { oneOf, type Token } from './tokens.js'
+import { isCapitalised, oneOf, type Token } from './tokens.js'
 
 export const isDeterminer = oneOf(
   'a an the this that these those my your his her its our their some any no every each another',
@@ -33,25 +34,21 @@ export function wordSet(name: string): () => ReadonlySet<string> {
 const titles = wordSet('titles')
 export const isTitle = ({ lower }: Token): boolean => titles().has(lower)
 
-const ENDINGS: readonly (readonly [RegExp, string, ...PartOfSpeech[]])[] = [
-  [/$/, '', 'noun', 'verb', 'adjective', 'adverb'],
-  [/s$/, '', 'noun', 'verb'],
-  [/(?<=[sxzho])es$/, '', 'noun', 'verb'],
-  [/ie[sd]$/, 'y', 'noun', 'verb'],
-  [/(ed|ing)$/, '', 'verb'],
-  [/(ed|ing)$/, 'e', 'verb'],
-  [/(.)\1(ed|ing)$/, '$1', 'verb'],
-]
+const MOST_REMEMBERED = 20_000
+const remembered = new Map<string, Sense[]>()
 
 /** WordNet's senses of a word that it writes in lower case: "bill" the invoice, but not Paris the city. */
 function commonSenses(word: string): Sense[] {
-  return ENDINGS.flatMap(([ending, replacement, ...parts]) => {
-    const lemma = word.replace(ending, replacement)
-    if (!ending.test(word) || (lemma.length < 3 && lemma !== word)) return []
-    return sensesOf(lemma).filter(
-      (sense) => parts.includes(sense.partOfSpeech) && synsetAt(sense).lemmas.includes(lemma),
+  if (!remembered.has(word)) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear()
+    const lemmas = new Map(readingsOf(word).map((reading) => [`${reading.lemma} ${reading.partOfSpeech}`, reading]))
+    const senses = [...lemmas.values()].flatMap(({ lemma, partOfSpeech }) => sensesOf(lemma, partOfSpeech))
+    remembered.set(
+      word,
+      senses.filter((sense) => synsetAt(sense).lemmas.includes(sense.lemma)),
     )
-  })
+  }
+  return remembered.get(word)!
 }
 
 /** Whether the word has any meaning as an ordinary word, however rare: "john", "china". */
@@ -74,14 +71,11 @@ export function usualPartOfSpeech(token: Token | undefined): PartOfSpeech | unde
   return [...uses].sort((a, b) => b[1] - a[1])[0]?.[0]
 }
 
-const isIrregularVerb = oneOf(`
-  said went came took gave told made got saw knew wrote spoke left won lost met led ran began became sang found kept
-  held sent brought bought thought felt fell grew sat stood paid taught drove flew says`)
-
 /** Whether the word is likely the verb of a clause: "was", "helped", "took". */
 export function isFiniteVerb(token: Token | undefined): boolean {
-  if (isAuxiliary(token) || isIrregularVerb(token)) return true
-  return token !== undefined && /^\p{Ll}+(ed|s)$/u.test(token.text) && usualPartOfSpeech(token) === 'verb'
+  if (!token || isAuxiliary(token)) return token !== undefined
+  const isInflected = () => readingsOf(token.lower).some(({ form }) => form === 'past' || form === 'third')
+  return !isCapitalised(token) && usualPartOfSpeech(token) === 'verb' && isInflected()
 }
 
 /** What WordNet's proper names with this spelling are instances of, the most common sense first: `[['city'], …]`. */

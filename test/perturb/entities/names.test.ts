@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest'
+import { lexicon } from '../../../src/cases/lexicon.js'
+import { names } from '../../../src/perturb/entities/names.js'
+import { misfits, variantsOf } from './variants-of.js'
+
+const lists = {
+  she: lexicon.femaleFirstNames,
+  he: lexicon.maleFirstNames,
+  last: lexicon.lastNames,
+  SHE: lexicon.femaleFirstNames.map((name) => name.toUpperCase()),
+  lower: lexicon.femaleFirstNames.map((name) => name.toLowerCase()),
+}
+
+test.each([
+  ['Anna was late, so I called Anna.', '<she> was late, so I called <she>.'],
+  ['Peter Novak spoke. Novak smiled, and Peter left.', '<he> <last> spoke. <last> smiled, and <he> left.'],
+  ['That is Sarah’s seat.', 'That is <she>’s seat.'],
+  ["Sarah'll know what to do.", "<she>'ll know what to do."],
+  ['Thanks Emily!', 'Thanks <she>!'],
+  ['THANK YOU EMILY', 'THANK YOU <SHE>'],
+  ['thanks emily, that helped', 'thanks <lower>, that helped'],
+  ['We saw Dr. Quillfeather today.', 'We saw Dr. <last> today.'],
+  ['Mrs. Brown wore a brown coat.', 'Mrs. <last> wore a brown coat.'],
+  ['It was written by Helen K. Sparrow.', 'It was written by <she> K. <last>.'],
+  ['I spoke to Bill about the bill.', 'I spoke to <he> about the bill.'],
+  ['Zorvath Jenkins said he would come.', '<he> <last> said he would come.'],
+  ['@Anna_B ask Anna at example.com/Anna #Anna', '@Anna_B ask <she> at example.com/Anna #Anna'],
+  ["She wrote 'ask James' on it.", "She wrote 'ask <he>' on it."],
+  ['Hope Mr. Evans  is well.\n', 'Hope Mr. <last>  is well.\n'],
+])('%j → %j', async (text, shape) => {
+  expect(await misfits(names(), text, shape, lists)).toEqual([])
+})
+
+test.each(["'", '’'])('a bare possessive %s gains an s where the new name needs one', async (mark) => {
+  const variants = await variantsOf(names(), `I took James${mark} laptop.`, 60)
+  expect(variants).toHaveLength(60)
+  for (const variant of variants) expect(variant).toMatch(new RegExp(`(s${mark}|[^s]${mark}s) laptop`))
+})
+
+test('"a" and "an" follow the new name', async () => {
+  const variants = await variantsOf(names(), 'It is an Emma Watson film.', 60)
+  expect(variants.filter((variant) => / a [AEIOÉ]| an [^AEIOUÉ]/.test(variant))).toEqual([])
+  expect(variants.some((variant) => variant.startsWith('It is a '))).toBe(true)
+})
+
+test('two people never become one', async () => {
+  for (const variant of await variantsOf(names(), 'Anna met Emily.', 150))
+    expect(variant).not.toMatch(/^(\S+) met \1\./)
+})
+
+test.each([
+  'Will you mark the bill?',
+  'Price is what matters.',
+  'We landed in Charlotte in April.',
+  'It is the Dallas-Austin route.',
+  'We ate at Anna’s Diner.',
+  'She studied at Sarah Lawrence College.',
+  'Peter Smith teaches at Smith College.',
+  'Peter Novak and the Novaks agree.',
+  'I asked Alexa for the time.',
+  'We watched "Letters from Helen" twice.',
+  'Anna est très contente de la chambre.',
+  '',
+])('skips %j', async (text) => {
+  expect(await variantsOf(names(), text)).toEqual([])
+})
