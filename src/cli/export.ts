@@ -43,8 +43,7 @@ async function run(filters: string[], flags: Flags): Promise<void> {
   await writeAtomically(toPath(file), lines.map((line) => `${line}\n`).join(''))
   process.stdout.write(`Wrote ${counted(lines.length, 'input')} to ${printable(file)}.\n`)
   if (unfinished.length === 0) return
-  process.stderr.write(
-    `These tests stopped early, and may need more inputs. An attack chooses each input from earlier answers, so it cannot be exported.\n  ${unfinished.join('\n  ')}\n`,
+  throw new ModelSpecsError(
+    `These tests stopped early, and may need more inputs. An attack chooses each input from earlier answers, so it cannot be exported.\n  ${unfinished.join('\n  ')}`,
   )
-  process.exitCode = 1
 }

@@ -8,6 +8,7 @@ import { createModel, type Model } from './model.js'
 import { digestSettings, hider, isCredential, type Setting } from './secrets.js'
 import { type Answer, type SourceOptions, sourceRules } from './source.js'
 import { timeoutRule } from './timeout.js'
+import type { Untyped } from './untyped.js'
 
 export interface CommandOptions<L extends string = string> extends SourceOptions<L> {
   /** Where the command runs. Default: the working directory. */
@@ -41,7 +42,7 @@ const rules = {
  * A model in a process of its own, started on first use and ended with the run. It reads lines of
  * `{"id": …, "inputs": […]}` and prints a line of `{"id": …, "predictions": […]}` for each.
  */
-export function fromCommand<I = string, const L extends string = string>(
+export function fromCommand<I = Untyped, const L extends string = string>(
   argv: readonly string[],
   options: CommandOptions<L> = {},
 ): Model<I, L> {

@@ -9,16 +9,17 @@ import { MODEL_PATH, openInference } from './http/open-inference.js'
 import { createModel, type Model } from './model.js'
 import { type Answer, type Source, type SourceOptions, sourceRules } from './source.js'
 import { encoded, type TensorOptions, tensorRules } from './tensors/tensor.js'
+import type { Untyped } from './untyped.js'
 
 /** How a server of your own is asked. */
 interface JsonMapping<I> {
   /** The JSON body to POST for a batch of inputs. */
   request(inputs: I[]): unknown
-  /** The answers in the response's JSON, in the order of the inputs. Annotate `body` with its type. */
-  response(body: never, inputs: I[]): readonly Answer[]
+  /** The answers in the response's JSON, in the order of the inputs. */
+  response(body: Untyped, inputs: I[]): readonly Answer[]
 }
 
-export interface HttpOptions<I = string, L extends string = string>
+export interface HttpOptions<I = Untyped, L extends string = string>
   extends SourceOptions<L>,
     ServerOptions,
     TensorOptions<I> {
@@ -39,7 +40,7 @@ const protocolRule = rule(
 const rules = { ...sourceRules, ...serverRules, ...tensorRules, protocol: protocolRule, batchSize: is.count }
 
 /** A model behind an inference server (KServe, Triton, MLServer) or behind any endpoint that takes and gives JSON. */
-export function fromHttp<I = string, const L extends string = string>(
+export function fromHttp<I = Untyped, const L extends string = string>(
   url: string | URL,
   options: HttpOptions<I, L> = {},
 ): Model<I, L> {
@@ -89,7 +90,7 @@ const bodyRule = rule('a JSON value', (value) => value !== undefined && !(value 
 function readResponse<I>(mapping: JsonMapping<I>, body: unknown, inputs: I[], { hide }: Endpoint): readonly Answer[] {
   let problem = 'returned no list of answers'
   try {
-    const answers = mapping.response(body as never, inputs)
+    const answers = mapping.response(body, inputs)
     if (Array.isArray(answers)) return answers
   } catch (error) {
     problem = `threw "${excerpt(messageOf(error), hide)}"`

@@ -13,8 +13,9 @@ import { type Answer, type SourceOptions, sourceRules } from './source.js'
 import { toTensors } from './tensors/inputs.js'
 import { toAnswers } from './tensors/outputs.js'
 import { encoded, type TensorOptions, tensorRules } from './tensors/tensor.js'
+import type { Untyped } from './untyped.js'
 
-export interface OnnxOptions<I = string, L extends string = string> extends SourceOptions<L>, TensorOptions<I> {
+export interface OnnxOptions<I = Untyped, L extends string = string> extends SourceOptions<L>, TensorOptions<I> {
   /** Default `'cpu'`. */
   device?: Device
 }
@@ -22,7 +23,7 @@ export interface OnnxOptions<I = string, L extends string = string> extends Sour
 const OWNER = 'fromOnnx()'
 
 /** Any ONNX file, such as an export of scikit-learn or XGBoost. Its predictions are cached under its content. */
-export function fromOnnx<I = string, const L extends string = string>(
+export function fromOnnx<I = Untyped, const L extends string = string>(
   path: PathLike,
   options: OnnxOptions<I, L> = {},
 ): Model<I, L> {

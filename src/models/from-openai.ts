@@ -7,6 +7,7 @@ import { toEndpoint } from './http/endpoint.js'
 import { createModel, type Model } from './model.js'
 import { firstChoice, toAnswer } from './openai/completion.js'
 import { type SourceOptions, sourceRules } from './source.js'
+import type { Untyped } from './untyped.js'
 
 interface ChatMessage {
   role: string
@@ -14,7 +15,7 @@ interface ChatMessage {
   [field: string]: unknown
 }
 
-export interface OpenAIOptions<I = string, L extends string = string> extends SourceOptions<L>, ServerOptions {
+export interface OpenAIOptions<I = Untyped, L extends string = string> extends SourceOptions<L>, ServerOptions {
   /** The address before `/chat/completions`. Default: `OPENAI_BASE_URL`, or else OpenAI's own. */
   baseURL?: string | URL
   /** The model's name on the server. */
@@ -47,7 +48,7 @@ const rules = {
 const SCORE_REQUESTS = [{ logprobs: true, top_logprobs: 20 }, { logprobs: true, top_logprobs: 5 }, {}]
 
 /** A chat model behind any OpenAI-compatible server: OpenAI, vLLM, llama.cpp, Ollama. */
-export function fromOpenAI<I = string, const L extends string = string>(options: OpenAIOptions<I, L>): Model<I, L> {
+export function fromOpenAI<I = Untyped, const L extends string = string>(options: OpenAIOptions<I, L>): Model<I, L> {
   validate(options)
   const { model, name = model, labels, version, parse, body = {}, concurrency = DEFAULT_CONCURRENCY } = options
   const endpoint = toEndpoint(OWNER, baseUrlOf(options), options.headers, options.apiKey ?? process.env.OPENAI_API_KEY)

@@ -6,6 +6,7 @@ import { createModel, type Model } from './model.js'
 import type { Pipeline, PipelineLike } from './pipeline/pipeline.js'
 import { labelsOf, taskOf } from './pipeline/tasks.js'
 import { type SourceOptions, sourceRules } from './source.js'
+import type { Untyped } from './untyped.js'
 
 export interface PipelineOptions<L extends string = string> extends SourceOptions<L> {
   /** Passed to each call of the pipeline, such as `{ max_new_tokens: 20 }`. */
@@ -15,7 +16,7 @@ export interface PipelineOptions<L extends string = string> extends SourceOption
 }
 
 /** A pipeline of `@huggingface/transformers` or `@xenova/transformers`, or the promise of one. */
-export function fromPipeline<I = string, const L extends string = string>(
+export function fromPipeline<I = Untyped, const L extends string = string>(
   pipeline: PipelineLike | PromiseLike<PipelineLike>,
   options: PipelineOptions<L> = {},
 ): Model<I, L> {

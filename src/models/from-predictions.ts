@@ -9,9 +9,10 @@ import { createModel, type Model } from './model.js'
 import { isExportingInputs, record, recordedError } from './predictions/recording.js'
 import { type PredictionTable, readPredictions } from './predictions/table.js'
 import { type SourceOptions, sourceRules } from './source.js'
+import type { Untyped } from './untyped.js'
 
 /** Predictions made elsewhere: JSON Lines of `{ input, label, scores, output }`, matched by input in any order. */
-export function fromPredictions<I = string, const L extends string = string>(
+export function fromPredictions<I = Untyped, const L extends string = string>(
   path: PathLike,
   options: SourceOptions<L> = {},
 ): Model<I, L> {

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest'
+import { fromPipeline } from '../../../src/models/from-pipeline.js'
+
+// Real pipelines are in test/full/sources. These are the mistakes that need none.
+const pipelineOf = (task: string) => Object.assign(async () => [], { task })
+
+test.each([
+  { given: 'text-classification', says: 'takes what pipeline(task, model) of transformers.js gives' },
+  { given: null, says: 'but got null' },
+  { given: pipelineOf('feature-extraction'), says: 'cannot read the answers of a "feature-extraction" pipeline' },
+])('is refused at once: $says', ({ given, says }) => {
+  expect(() => fromPipeline(given)).toThrow(says)
+})
+
+test.each([
+  { task: 'text-classification', input: ['a', 'b', 'c'], says: 'takes a string or a pair of strings' },
+  { task: 'question-answering', input: 'Who?', says: 'takes { question, context }' },
+  { task: 'summarization', input: ['a', 'b'], says: 'takes a string' },
+  { task: 'zero-shot-classification', input: 'a', says: 'needs labels' },
+])('$task $says', async ({ task, input, says }) => {
+  await expect(fromPipeline(pipelineOf(task)).predict([input])).rejects.toThrow(says)
+})
+
+test('a pipeline that fails to load fails the check that needs it', async () => {
+  const model = fromPipeline(Promise.reject(new Error('No such model')))
+  await expect(model.predict(['a'])).rejects.toThrow('could not be loaded: No such model')
+})
