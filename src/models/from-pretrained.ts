@@ -35,7 +35,7 @@ export function fromPretrained<T extends PretrainedTask = PretrainedTask, const 
     async describe() {
       const { openCheckpoint } = await import('./pretrained/checkpoint.js')
       checkpoint = await openCheckpoint(idOrFolder, options)
-      return { labels: checkpoint.task.labels, identity: await checkpoint.identity() }
+      return { labels: checkpoint.task.labels, identity: await checkpoint.identity(), gradients: checkpoint.gradients }
     },
     async predict(inputs, signal) {
       const { task, taskName, reader } = checkpoint

@@ -45,11 +45,17 @@ export function readBlueprint(
       `${show(name)} has ${heads} heads in config.json, which do not divide its width ${width}.`,
     )
   }
+  const layers = config[keys.layers] as number
+  if (weights.has(`${architecture.layer}.${layers}.${architecture.parts.query}.weight`)) {
+    throw new ModelSpecsError(
+      `${show(name)} has weights for more layers, but ${keys.layers} in its config.json says ${layers}. Correct it.`,
+    )
+  }
   const paddingId = architecture.positionsFollowPadding ? Number(config.pad_token_id ?? 1) : undefined
   return {
     name,
     architecture,
-    layers: config[keys.layers] as number,
+    layers,
     heads,
     width,
     activation: String(config[keys.activation] ?? 'gelu'),

@@ -28,6 +28,7 @@ export function createEncoder(blueprint: Blueprint, head: Head, device?: Device)
   const key = sessionKey(network)
 
   return async <T>(sequences: readonly Sequence[], read: Read<T>, signal?: AbortSignal) => {
+    for (const { ids } of sequences) checkVocabulary(blueprint, ids)
     const results = new Array<T>(sequences.length)
     const pause = pacer(signal)
     const engine = await loadEngine()
@@ -40,6 +41,14 @@ export function createEncoder(blueprint: Blueprint, head: Head, device?: Device)
     }
     return results
   }
+}
+
+function checkVocabulary({ name, vocabularySize }: Blueprint, ids: readonly number[]): void {
+  const id = ids.find((candidate) => candidate >= vocabularySize)
+  if (id === undefined) return
+  throw new ModelSpecsError(
+    `The tokenizer of ${show(name)} gave token ${id}, but the model knows only ${vocabularySize}. Save the tokenizer that it was trained with.`,
+  )
 }
 
 async function run(

@@ -4,7 +4,7 @@ import { copyFile, mkdir, readFile, rename, symlink } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { writeAtomically } from '../../core/files.js'
 
-export function isCommit(revision: string): boolean {
+function isCommit(revision: string): boolean {
   return /^[0-9a-f]{40}$/.test(revision)
 }
 
@@ -32,7 +32,8 @@ export class RepositoryCache {
   }
 
   async setCommit(revision: string, commit: string): Promise<void> {
-    if ((await this.commitOf(revision)) !== commit) await writeAtomically(join(this.root, 'refs', revision), commit)
+    if (!isCommit(revision) && (await this.commitOf(revision)) !== commit)
+      await writeAtomically(join(this.root, 'refs', revision), commit)
   }
 
   isKnownAbsent(commit: string, name: string): boolean {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { ModelSpecsError, messageOf } from '../../core/errors.js'
 import { show } from '../../core/show.js'
-import { isCommit, RepositoryCache } from './cache.js'
+import { RepositoryCache } from './cache.js'
 import { downloadBlob, withRetries } from './download.js'
 import { HubFailure, headFile, type RemoteFile } from './request.js'
 import { type HubSettings, hubSettings } from './settings.js'
@@ -17,6 +17,8 @@ export interface Repository {
   find(file: string): Promise<string | undefined>
   /** Whether the model has the file. Fetches nothing. */
   has(file: string): Promise<boolean>
+  /** Call once all files are here. Until then, an offline run keeps to the commit that was last whole. */
+  markComplete?(): Promise<void>
   /** Set where a file may be missing only because the Hub cannot be asked for it. */
   unreachable?: ModelSpecsError
 }
@@ -65,6 +67,7 @@ export async function openHubRepository(id: string, revision = 'main', settings 
     name: id,
     folder,
     unreachable,
+    markComplete: () => explained(target, () => cache.setCommit(revision, commit)),
     find: (file) => explained(target, () => find(file), file),
     has: (file) => explained(target, async () => existsSync(join(folder, file)) || !!(await lookUp(file)), file),
   }
@@ -79,7 +82,7 @@ async function resolveCommit(target: Target): Promise<{ commit: string; unreacha
   try {
     if (settings.offline) throw new HubFailure('HF_HUB_OFFLINE is set')
     const { commit } = await (cached ? ask(UPDATE_CHECK_MS) : withRetries(() => ask(settings.timeoutMs), 1))
-    if (!isCommit(revision)) await cache.setCommit(revision, commit)
+
     return { commit }
   } catch (error) {
     if (cached && error instanceof HubFailure) return { commit: cached, unreachable: explain(target, error) }

@@ -8,6 +8,8 @@ import { type Blueprint, readBlueprint, weightOf } from '../encoder/blueprint.js
 import { createEncoder, type Encoder } from '../encoder/encoder.js'
 import { hasHead } from '../encoder/network.js'
 import { loadEngine } from '../engine.js'
+import { encoderGradients } from '../gradients/encoder-gradients.js'
+import type { Gradients } from '../gradients/gradients.js'
 import { fingerprint } from './fingerprint.js'
 import type { PretrainedOptions } from './options.js'
 import { Files, type Json, openRepository } from './repository.js'
@@ -30,6 +32,8 @@ export interface Checkpoint {
   task: Task
   identity(): Promise<string>
   reader(): Promise<Reader>
+  /** Set for a classifier that runs from safetensors. */
+  gradients?(): Promise<Gradients>
 }
 
 /** The part of a checkpoint that depends on the form of its weights. */
@@ -42,6 +46,8 @@ export interface Runtime {
   encoder: Encoder
   /** What runs it, besides the engine. */
   library?: string
+  /** Set where the graph is ours, so that it can be built backwards too. */
+  blueprint?: Blueprint
 }
 
 export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOptions): Promise<Checkpoint> {
@@ -53,10 +59,11 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
   const runtime = await openRuntime(files, config, options)
   const { taskName, encoder, library } = runtime
   const task = await createTask(files, config, runtime, options)
+  await files.repository.markComplete?.()
   const maxLength = chooseMaxLength(name, options.maxLength, task, tokenizerFiles.settings, runtime.maxTokens)
   let reader: Promise<Reader> | undefined
 
-  return {
+  const checkpoint: Checkpoint = {
     taskName,
     task,
     reader() {
@@ -71,12 +78,20 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
       return sha256(canonicalJson({ files: Object.fromEntries(hashes), settings, method }))
     },
   }
+  const { blueprint } = runtime
+  if (blueprint && taskName === 'text-classification') {
+    let gradients: Promise<Gradients> | undefined
+    const outputs = task.labels ?? ['score']
+    checkpoint.gradients = () =>
+      (gradients ??= checkpoint.reader().then((ready) => encoderGradients(blueprint, ready, outputs, options.device)))
+  }
+  return checkpoint
 }
 
 async function openRuntime(files: Files, config: Json, options: PretrainedOptions): Promise<Runtime> {
   const architecture = architectures.get(config.model_type)
   const isPlainEncoder = (config.position_embedding_type ?? 'absolute') === 'absolute' && !config.is_decoder
-  if (!architecture || !isPlainEncoder || !(await hasSafetensors(files))) {
+  if (options.onnxFile || !architecture || !isPlainEncoder || !(await hasSafetensors(files))) {
     const { openOnnxRuntime } = await import('./onnx-runtime.js')
     return openOnnxRuntime(files, config, options)
   }
@@ -84,7 +99,7 @@ async function openRuntime(files: Files, config: Json, options: PretrainedOption
   const taskName = chooseTask(blueprint.name, config, options.task, (task) => hasHead(blueprint, TASKS[task].head))
   const encoder = createEncoder(blueprint, TASKS[taskName].head, options.device)
   const outputs = taskName === 'text-classification' ? logitCount(blueprint) : 0
-  return { taskName, outputs, encoder, maxTokens: blueprint.maxTokens }
+  return { taskName, outputs, encoder, maxTokens: blueprint.maxTokens, blueprint }
 }
 
 function logitCount(blueprint: Blueprint): number {

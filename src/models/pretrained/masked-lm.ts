@@ -1,7 +1,8 @@
 import { currentContext } from '../../core/context.js'
 import type { PathLike } from '../../core/files.js'
+import { softmax } from '../tensors/outputs.js'
 import { findGap, type Gap, likeliest, masked } from './tasks/fill-mask.js'
-import { type Reader, softmax } from './tasks/task.js'
+import type { Reader } from './tasks/task.js'
 
 export const DEFAULT_MASKED_LM = 'distilbert/distilbert-base-uncased'
 
@@ -63,7 +64,7 @@ function topWords(reader: Reader, texts: readonly string[], count: number): Prom
         const word = tokenizer.decode(id)
         return WORD.test(word) && String(tokenizer.ids(gaps[index]!.lead + word)) === String(id)
       }
-      const probabilities = softmax(logits!)
+      const probabilities = softmax(Array.from(logits!))
       return likeliest(probabilities, count, isWord).map((id) => ({
         word: tokenizer.decode(id),
         probability: probabilities[id]!,
@@ -90,7 +91,7 @@ async function scoreWords(reader: Reader, text: string, candidates: readonly str
   const chances = await reader.encoder(
     asked.map(({ known, masks }) => masked(reader, gap, known, masks)),
     ([logits], index) => {
-      const probabilities = softmax(logits!)
+      const probabilities = softmax(Array.from(logits!))
       return asked[index]!.next.map(({ word, id }) => ({ word, chance: probabilities[id]! }))
     },
   )

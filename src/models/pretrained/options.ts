@@ -23,6 +23,8 @@ export interface PretrainedOptions<T extends PretrainedTask = PretrainedTask, L 
   maxLength?: number
   /** The score from which a label of a multi-label head applies. Default 0.5. */
   threshold?: number
+  /** Runs this ONNX file of the checkpoint, such as `onnx/model_quantized.onnx`. */
+  onnxFile?: string
   /** Default `cpu`. */
   device?: Device
 }
@@ -36,5 +38,9 @@ export const pretrainedRules: Record<keyof PretrainedOptions, Rule> = {
   ),
   maxLength: rule('a whole number of at least 8', (value) => is.count.accepts(value) && (value as number) >= 8),
   threshold: is.rate,
+  onnxFile: rule(
+    'the path of an .onnx file in the checkpoint',
+    (value) => typeof value === 'string' && /^\w[\w./-]*\.onnx$/.test(value) && !value.includes('..'),
+  ),
   device: deviceRule,
 }

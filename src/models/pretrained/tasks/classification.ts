@@ -3,10 +3,11 @@ import { isRecord } from '../../../core/json.js'
 import { is, rule } from '../../../core/options.js'
 import { counted, show, showList } from '../../../core/show.js'
 import type { Answer } from '../../source.js'
+import { softmax } from '../../tensors/outputs.js'
 import type { PretrainedOptions } from '../options.js'
 import type { Json } from '../repository.js'
 import { encode } from '../tokenizer/truncation.js'
-import { places, softmax, type Task } from './task.js'
+import { mapPaced, places, type Task } from './task.js'
 
 const TEXT_OR_PAIR = rule(
   'a string or a pair of strings',
@@ -29,8 +30,13 @@ export function classification(name: string, config: Json, outputs: number, opti
     Object.fromEntries(labels.map((label, index) => [label, values[index]!]))
 
   function answer(logits: Float32Array): Exclude<Answer, string | number | boolean> {
+    if (logits.length !== outputs) {
+      throw new ModelSpecsError(
+        `${show(name)} gives ${counted(logits.length, 'score')}, but its config.json has ${counted(outputs, 'label')}. Correct id2label there.`,
+      )
+    }
     if (isOneScore) return { score: isRegression ? logits[0] : sigmoid(logits[0]!) }
-    if (!isMultiLabel) return { scores: named(isRegression ? logits : softmax(logits)) }
+    if (!isMultiLabel) return { scores: named(isRegression ? logits : softmax(Array.from(logits))) }
     const scores = named(Array.from(logits, sigmoid))
     return { scores, labels: labels.filter((label) => scores[label]! >= (options.threshold ?? 0.5)) }
   }
@@ -38,8 +44,8 @@ export function classification(name: string, config: Json, outputs: number, opti
   return {
     labels: isOneScore ? undefined : labels,
     input: TEXT_OR_PAIR,
-    predict({ tokenizer, encoder, maxLength }, inputs, signal) {
-      const sequences = inputs.map((input) => ({
+    async predict({ tokenizer, encoder, maxLength }, inputs, signal) {
+      const sequences = await mapPaced(inputs, signal, (input) => ({
         ...encode(tokenizer, input as string | string[], maxLength),
         wanted: [0],
       }))

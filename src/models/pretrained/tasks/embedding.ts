@@ -4,7 +4,7 @@ import { is } from '../../../core/options.js'
 import { show } from '../../../core/show.js'
 import type { Files } from '../repository.js'
 import { encode } from '../tokenizer/truncation.js'
-import { places, type Task } from './task.js'
+import { mapPaced, places, type Task } from './task.js'
 
 /** Each turns one dimension's values, a token after the other, into one. By sentence-transformers' names. */
 const POOLINGS = new Map<string, (values: number[]) => number>([
@@ -34,8 +34,8 @@ export async function embedding(files: Files): Promise<Task> {
   return {
     maxLength: typeof settings?.max_seq_length === 'number' ? settings.max_seq_length : undefined,
     input: is.string,
-    predict({ tokenizer, encoder, maxLength }, inputs, signal) {
-      const sequences = inputs.map((text) => {
+    async predict({ tokenizer, encoder, maxLength }, inputs, signal) {
+      const sequences = await mapPaced(inputs, signal, (text) => {
         const encoded = encode(tokenizer, prepare(text as string), maxLength)
         return { ...encoded, wanted: pooling === 'cls' ? [0] : places(encoded.ids.length) }
       })

@@ -2,7 +2,8 @@ import { ModelSpecsError } from '../../../core/errors.js'
 import { is } from '../../../core/options.js'
 import { counted, show } from '../../../core/show.js'
 import type { Sequence } from '../../encoder/packing.js'
-import { type Reader, softmax, type Task } from './task.js'
+import { softmax } from '../../tensors/outputs.js'
+import { mapPaced, type Reader, type Task } from './task.js'
 
 const MASK = '{mask}'
 const SCORED_TOKENS = 5
@@ -19,12 +20,12 @@ export interface Gap {
 export function fillMask(): Task {
   return {
     input: is.string,
-    predict(reader, inputs, signal) {
-      const sequences = inputs.map((text) => masked(reader, findGap(reader, text as string)))
+    async predict(reader, inputs, signal) {
+      const sequences = await mapPaced(inputs, signal, (text) => masked(reader, findGap(reader, text as string)))
       return reader.encoder(
         sequences,
         ([logits], index) => {
-          const probabilities = softmax(logits!)
+          const probabilities = softmax(Array.from(logits!))
           const top = likeliest(probabilities, SCORED_TOKENS).map(
             (id) => [reader.tokenizer.decode(id), probabilities[id]!] as const,
           )
@@ -73,7 +74,7 @@ export function masked(
 
 /** The ids with the highest probabilities, highest first. `accepts` is asked only about those that might make it. */
 export function likeliest(
-  probabilities: Float64Array,
+  probabilities: readonly number[],
   count: number,
   accepts: (id: number) => boolean = () => true,
 ): number[] {

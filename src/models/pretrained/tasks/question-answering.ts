@@ -1,9 +1,10 @@
 import { isRecord } from '../../../core/json.js'
 import { rule } from '../../../core/options.js'
 import type { Sequence } from '../../encoder/packing.js'
+import { softmax } from '../../tensors/outputs.js'
 import type { TaskInputs } from '../options.js'
 import type { Token } from '../tokenizer/tokenizer.js'
-import { places, type Reader, softmax, type Task } from './task.js'
+import { mapPaced, places, type Reader, type Task } from './task.js'
 
 type Question = TaskInputs['question-answering']
 
@@ -35,7 +36,7 @@ export function questionAnswering(): Task {
     ),
     async predict(reader, inputs, signal) {
       const questions = inputs as Question[]
-      const windowsByInput = questions.map((question) => windowsOf(reader, question))
+      const windowsByInput = await mapPaced(questions, signal, (question) => windowsOf(reader, question))
       const windows = windowsByInput.flat()
       const found = await reader.encoder(windows, (rows, index) => likeliestSpans(rows, windows[index]!.tokens), signal)
       return questions.map(({ context }, index) => {
@@ -71,7 +72,7 @@ function windowsOf({ tokenizer, maxLength }: Reader, { question, context }: Ques
 }
 
 function likeliestSpans(rows: Float32Array[], tokens: readonly Token[]): Candidate[] {
-  const [starts, ends] = [0, 1].map((column) => softmax(rows.map((row) => row[column]!)).subarray(1))
+  const [starts, ends] = [0, 1].map((column) => softmax(rows.map((row) => row[column]!)).slice(1))
   const spans = tokens.flatMap(({ start }, first) =>
     tokens
       .slice(first, first + MOST_ANSWER_TOKENS)

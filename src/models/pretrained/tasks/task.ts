@@ -1,5 +1,6 @@
 import { ModelSpecsError } from '../../../core/errors.js'
 import type { Rule } from '../../../core/options.js'
+import { pacer } from '../../../core/pace.js'
 import { show } from '../../../core/show.js'
 import type { Encoder } from '../../encoder/encoder.js'
 import type { Answer } from '../../source.js'
@@ -32,12 +33,19 @@ export function checkInputs(model: string, task: string, rule: Rule, inputs: rea
   )
 }
 
-export function softmax(logits: ArrayLike<number>): Float64Array {
-  const values = Float64Array.from(logits)
-  const highest = values.reduce((a, b) => Math.max(a, b))
-  const weights = values.map((value) => Math.exp(value - highest))
-  const sum = weights.reduce((a, b) => a + b)
-  return weights.map((weight) => weight / sum)
+/** Tokenizing a batch of long documents takes long enough to need pauses. */
+export async function mapPaced<I, T>(
+  inputs: readonly I[],
+  signal: AbortSignal | undefined,
+  convert: (input: I) => T,
+): Promise<T[]> {
+  const pause = pacer(signal)
+  const results: T[] = []
+  for (const input of inputs) {
+    await pause()
+    results.push(convert(input))
+  }
+  return results
 }
 
 /** 0, 1, … up to but not including `count`. */

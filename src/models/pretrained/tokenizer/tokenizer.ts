@@ -35,6 +35,7 @@ export class Tokenizer {
   private readonly splitRaw: (text: Aligned) => Section[]
   private readonly splitNormalized: (text: Aligned) => Section[]
   private readonly addedIds: Map<string, number>
+  private readonly marksSecondText: boolean
 
   constructor(definition: Definition, settings: Json) {
     this.library = new library.Tokenizer({ ...definition, added_tokens: [], normalizer: null, pre_tokenizer: null }, {})
@@ -49,6 +50,10 @@ export class Tokenizer {
     this.addedIds = new Map(added.map(({ content, id }) => [content, id]))
     this.maskId = this.idOf(tokenText(settings.mask_token))
     this.unknownId = this.library.model.unk_token_id
+    // The library marks a pair's second text for RoBERTa too, which has no embedding for that.
+    this.marksSecondText =
+      !JSON.stringify(definition.post_processor).includes('"RobertaProcessing"') &&
+      String(settings.model_input_names ?? 'token_type_ids').includes('token_type_ids')
     this.truncatesLeft = settings.truncation_side === 'left'
   }
 
@@ -78,7 +83,7 @@ export class Tokenizer {
       if (index >= 0) framed.offsets[index] = framed.ids.length
       for (const id of texts[index] ?? [this.requiredId(token)]) {
         framed.ids.push(id)
-        framed.types.push(layout.token_type_ids?.[place] ?? 0)
+        framed.types.push(this.marksSecondText ? (layout.token_type_ids?.[place] ?? 0) : 0)
       }
     })
     return framed

@@ -1,0 +1,48 @@
+import { afterEach, expect, test, vi } from 'vitest'
+import { loadEngine, sessionOptions } from '../../src/models/engine.js'
+
+const native = vi.hoisted(() => ({ missing: false }))
+
+vi.mock('node:module', async (original) => {
+  const { createRequire } = await original<typeof import('node:module')>()
+  const absent = () => {
+    throw new Error("Cannot find module 'onnxruntime-node'\nRequire stack:")
+  }
+  return {
+    createRequire: (from) => (native.missing ? Object.assign(absent, { resolve: absent }) : createRequire(from)),
+  }
+})
+
+afterEach(() => {
+  native.missing = false
+  vi.unstubAllEnvs()
+  vi.restoreAllMocks()
+})
+
+test('without the native engine, WebAssembly runs and says so once', async () => {
+  expect((await loadEngine()).id).toMatch(/^onnxruntime-node@\d/)
+  native.missing = true
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  await loadEngine()
+  expect((await loadEngine()).id).toMatch(/^onnxruntime-web@\d/)
+  expect(write).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('ONNXRUNTIME_NODE_INSTALL=skip npm install'))
+  vi.stubEnv('MODEL_SPECS_ENGINE', 'native')
+  await expect(loadEngine()).rejects.toThrow('onnxruntime-node did not load')
+})
+
+test('the device and the number of threads pass through', async () => {
+  vi.stubEnv('MODEL_SPECS_THREADS', '3')
+  expect(sessionOptions(await loadEngine(), 'cuda')).toMatchObject({
+    executionProviders: ['cuda'],
+    intraOpNumThreads: 3,
+  })
+})
+
+test.each([
+  { name: 'MODEL_SPECS_THREADS', value: '0', says: 'must be a whole number' },
+  { name: 'MODEL_SPECS_ENGINE', value: 'gpu', says: 'must be "native" or "wasm"' },
+  { name: 'MODEL_SPECS_ENGINE', value: 'wasm', says: 'device "cuda" needs onnxruntime-node' },
+])('$name=$value: $says', async ({ name, value, says }) => {
+  vi.stubEnv(name, value)
+  await expect(loadEngine().then((engine) => sessionOptions(engine, 'cuda'))).rejects.toThrow(says)
+})
