@@ -140,3 +140,12 @@ test("R's row numbers have no name in the header", async () => {
     ['Dry', '1'],
   ])
 })
+
+test.each([
+  { why: 'CSV under a title', title: 'Notes\n', delimiter: ',', written: '"A ""B""\nC"', input: 'A "B"\nC' },
+  { why: 'quotes as text', title: '', delimiter: '\t', written: '"Go," I said', input: '"Go," I said' },
+])('a long file reads as a short one does: $why', async ({ title, delimiter, written, input }) => {
+  const labels = Array.from({ length: 1200 }, (_, index) => String(index))
+  const content = `${title}text${delimiter}label\n${labels.map((label) => `${written}${delimiter}${label}\n`).join('')}`
+  expect(await load('a.csv', content, named)).toEqual(labels.map((label) => ({ input, label })))
+})

@@ -34,8 +34,17 @@ export function parseJsonValues(source: string): { values: Located[]; isList: bo
   return { values, isList }
 }
 
-/** Mends what people and Python write, and keeps every line where it was. An id too long for a number becomes a string. */
 function toStrictJson(text: string): string {
+  try {
+    return mend(text)
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause
+    throw new ModelSpecsError('A string holds millions of escapes, too many to read. Shorten it.', { cause })
+  }
+}
+
+/** Mends what people and Python write, and keeps every line where it was. An id too long for a number becomes a string. */
+function mend(text: string): string {
   return text
     .replace(STRING_OR_COMMENT, (token) => (token.startsWith('"') ? token : token.replace(/[^\r\n]+/g, ' ')))
     .replace(STRING_OR_SLIP, (token) => {

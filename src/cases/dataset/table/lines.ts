@@ -18,6 +18,11 @@ export function* filledLines(text: string, firstLine = 1): Generator<Line> {
   }
 }
 
+/** Enough of a file's start to tell how it was saved. */
+export function firstLines(text: string): string {
+  return /^(?:[^\r\n]*(?:\r\n?|\n|$)){0,500}/.exec(text.slice(0, 1_000_000))![0]
+}
+
 export function countLineEnds(text: string): number {
   return text.match(/\r\n?|\n/g)?.length ?? 0
 }

@@ -1,6 +1,6 @@
 import { ModelSpecsError } from '../../../core/errors.js'
-import { belongsIn, isNumeric, sampleColumns, usualWidth } from './cells.js'
-import { filledLines } from './lines.js'
+import { belongsIn, evenness, isNumeric, sampleColumns, usualWidth } from './cells.js'
+import { filledLines, firstLines } from './lines.js'
 import { NO_DELIMITER, type Separator, type SplitRow, splitCsv, splitLines, strayReader } from './split.js'
 import type { FileOptions } from './table.js'
 
@@ -15,19 +15,28 @@ function hasDoubledQuote({ cells, text }: SplitRow): boolean {
 /** The rows of a delimited file, with its quotes read as the file shows they were meant. */
 export function splitRows(text: string, separator: Separator, quotes: FileOptions['quotes']): SplitRow[] {
   if (quotes === 'text' || !text.includes('"')) return splitLines(text, separator)
-  const parsed = splitCsv(text, separator)
-  if (quotes === 'csv') return parsed
+  if (quotes === 'csv') return splitCsv(text, separator)
   const { delimiter } = separator
-  const { rows, doubtful } = freeSwallowedRows(parsed, separator)
   // Texts hold commas, so a comma file cannot do without quoting. With other delimiters, many programs do.
+  const mayBeUnquoted = delimiter !== ',' && delimiter !== NO_DELIMITER
+  if (mayBeUnquoted && startsUnquoted(text, separator)) return splitLines(text, separator)
+  const { rows, doubtful } = freeSwallowedRows(splitCsv(text, separator), separator)
   const sure = rows.filter((row) => !doubtful.has(row))
-  if (delimiter === ',' || delimiter === NO_DELIMITER || showsQuoting(sure, delimiter)) return rows
+  if (!mayBeUnquoted || showsQuoting(sure, delimiter)) return rows
   if (rows.some(({ stray }) => stray)) return splitLines(text, separator)
   const [first] = doubtful
   if (!first || delimiter !== '\t') return rows
   throw new ModelSpecsError(
     `A quote opens on line ${first.at} and closes on a later line, yet each of those lines is a whole row. Set \`quotes: 'text'\` if they are separate rows, or \`quotes: 'csv'\` if they are one.`,
   )
+}
+
+/** Each stray quote costs the parser an error, so a long file that starts with many is spared the rest. */
+function startsUnquoted(text: string, separator: Separator): boolean {
+  const start = firstLines(text)
+  if (start.length === text.length) return false
+  const rows = splitCsv(start, separator)
+  return rows.filter(({ stray }) => stray).length >= 50 && !rows.some(hasDoubledQuote) && evenness(rows) > 0.99
 }
 
 /** Whether the cells that only quoting explains are as many as those that open with a quote and break its rules. */
@@ -67,7 +76,8 @@ function freeSwallowedRows(parsed: SplitRow[], separator: Separator): { rows: Sp
     if (separator.delimiter === ',' && (hasDoubledQuote(row) || /\d,\d{3}/.test(row.text))) return row
     const lines = Array.from(filledLines(row.text, row.at), readStray)
     if (lines.some(({ cells }) => cells.length !== width)) return row
-    const fits = (cell: string, index: number): boolean => isNumeric(cell) || belongsIn(columns[index], cell)
+    const fits = (cell: string, index: number): boolean =>
+      isNumeric(cell) || (!cell.includes('"') && belongsIn(columns[index], cell))
     if (columns.some((_, index) => lines.every(({ cells }) => fits(cells[index]!, index)))) return lines
     doubtful.add(row)
     return row

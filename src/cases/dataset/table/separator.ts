@@ -2,6 +2,7 @@ import { ModelSpecsError } from '../../../core/errors.js'
 import { show } from '../../../core/show.js'
 import { evenness, usualWidth } from './cells.js'
 import { findNamedHeader } from './header.js'
+import { firstLines } from './lines.js'
 import { NO_DELIMITER, type Separator, type SplitRow, splitCsv, splitLines } from './split.js'
 import { type TableOptions, wantedNames } from './table.js'
 
@@ -19,7 +20,7 @@ export interface Trial extends Separator {
 
 /** The separator that makes a table of the text. Throws where two do so equally well. */
 export function findSeparator(text: string, options: TableOptions): Trial {
-  const sample = /^(?:[^\r\n]*(?:\r\n?|\n|$)){0,500}/.exec(text.slice(0, 1_000_000))![0]
+  const sample = firstLines(text)
   const attempt = (delimiter: string): Trial => trial(sample, delimiter, options)
   if (options.delimiter !== undefined) return attempt(options.delimiter)
 

@@ -6,6 +6,8 @@ import { countLineEnds, filledLines, type Line } from './lines.js'
 /** The delimiter of a file with one column: a pair of non-characters, which no text holds. */
 export const NO_DELIMITER = '\uffff\ufffe'
 
+const BATCH = 500
+
 export interface Separator {
   delimiter: string
   /** Whether a space after the delimiter belongs to it, as in `text, label`. */
@@ -61,9 +63,11 @@ function parseRecords(bytes: Buffer, { delimiter, spaced }: Separator): SplitRow
         delimiter: spaced ? [`${delimiter} `, delimiter] : delimiter,
         record_delimiter: ['\r\n', '\n', '\r'],
         relax_column_count: true,
+        // The parser builds an error for each row that is not as wide as its first, which may be a title.
+        to: BATCH,
         on_record: (cells, progress) => add(start + progress.bytes, cells),
       })
-      break
+      if (offset === start) break
     } catch (thrown) {
       if (!(thrown instanceof CsvError)) throw thrown
       add(endOfLine(bytes, offset))
