@@ -1,5 +1,5 @@
 import { ModelSpecsError } from '../core/errors.js'
-import { show, showList } from '../core/show.js'
+import { counted, show, showList } from '../core/show.js'
 import {
   type CompareOptions,
   type Comparison,
@@ -26,7 +26,7 @@ export function compareModels(run: Run, options: CompareOptions, chosen?: readon
     throw new ModelSpecsError(`The run has no model ${show(unknown)}. It has ${showList(known) || 'none'}.`)
   }
   const shareCases = (a: string, b: string): boolean => findTwins(checksOf(a), checksOf(b)).size > 0
-  const models = chosen ?? onlyFamily(known, shareCases)
+  const models = chosen ?? onlyFamily(known, shareCases, run.errors.length)
 
   const firstChecks = checksOf(models[0]!)
   const twins = models.map((model, index) =>
@@ -66,7 +66,11 @@ export function compareModels(run: Run, options: CompareOptions, chosen?: readon
   }
 }
 
-function onlyFamily(models: readonly string[], shareCases: (a: string, b: string) => boolean): string[] {
+function onlyFamily(
+  models: readonly string[],
+  shareCases: (a: string, b: string) => boolean,
+  errors: number,
+): string[] {
   const families: string[][] = []
   for (const model of models) {
     const family = families.find(([first]) => shareCases(first!, model))
@@ -74,6 +78,11 @@ function onlyFamily(models: readonly string[], shareCases: (a: string, b: string
     else families.push([model])
   }
   const [family, ...others] = families.filter(({ length }) => length > 1)
+  if (!family && errors > 0) {
+    throw new ModelSpecsError(
+      `This run has ${counted(errors, 'error')} and no two models to compare. See them with model-specs report.`,
+    )
+  }
   if (!family) {
     throw new ModelSpecsError(
       `No two models of this run were checked on the same cases: it has ${showList(models) || 'none'}. ` +

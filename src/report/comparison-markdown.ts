@@ -1,5 +1,6 @@
 import type { ComparedCheck, Comparison, Remark } from '../gate/compare.js'
 import {
+  figuresOf,
   findingText,
   methodSentence,
   runLetter,
@@ -10,8 +11,7 @@ import {
   worstFirst,
 } from './comparison-words.js'
 import { caseItem, code, fit, folded, ICONS, plain, table } from './markdown-text.js'
-import { namer, number } from './overview.js'
-import { percent } from './words.js'
+import { namer } from './overview.js'
 
 const VERDICT_ICONS = { worse: ICONS.failed, incomplete: ICONS.incomplete, 'not worse': ICONS.passed }
 
@@ -27,10 +27,7 @@ export function comparisonMarkdown(comparison: Comparison): string {
   ]
   const rows = checks.map((check) => [
     plain(name(check)),
-    number(check.common),
-    ...check.rates.map((rate) => (rate ? percent(rate.failureRate) : '–')),
-    number(check.broken.length),
-    number(check.fixed.length),
+    ...figuresOf(check),
     check.change === 'worse' ? `${ICONS.failed} **${findingText(check)}**` : findingText(check),
   ])
   const changed = checks.filter(({ change }) => change !== 'same')

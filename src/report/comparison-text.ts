@@ -3,6 +3,7 @@ import { printable, shorten } from '../core/show.js'
 import type { ComparedCheck, Comparison, Remark } from '../gate/compare.js'
 import { caseLine } from './case-line.js'
 import {
+  figuresOf,
   findingText,
   methodSentence,
   runLetter,
@@ -13,8 +14,7 @@ import {
   worstFirst,
 } from './comparison-words.js'
 import { logSafe } from './log-safe.js'
-import { type Namer, namer, number } from './overview.js'
-import { percent } from './words.js'
+import { type Namer, namer } from './overview.js'
 
 const LONGEST_TEXT = 300
 
@@ -52,14 +52,7 @@ function safe(text: string): string {
 function tableLines({ runs }: Comparison, checks: readonly ComparedCheck[], name: Namer): string[] {
   const cells = [
     ['Cases', ...runs.map((_, index) => runLetter(index)), 'Broken', 'Fixed', 'Finding', 'Check'],
-    ...checks.map((check) => [
-      number(check.common),
-      ...check.rates.map((rate) => (rate ? percent(rate.failureRate) : '–')),
-      number(check.broken.length),
-      number(check.fixed.length),
-      findingText(check),
-      safe(name(check)),
-    ]),
+    ...checks.map((check) => [...figuresOf(check), findingText(check), safe(name(check))]),
   ]
   const widths = cells[0]!.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0))
   const figures = widths.length - 2

@@ -1,4 +1,4 @@
-import { counted, showList } from '../core/show.js'
+import { counted, percent, showList } from '../core/show.js'
 import type { ComparedCheck, Comparison } from '../gate/compare.js'
 import type { ChangedCase } from '../gate/records.js'
 import { number, pText } from './overview.js'
@@ -13,7 +13,7 @@ export function verdictText({ verdict, checks }: Comparison): string {
   const all = counted(checks.length, 'check')
   const better = count('better') > 0 ? `, better in ${number(count('better'))}` : ''
   if (verdict === 'worse') return `significantly worse in ${number(count('worse'))} of ${all}${better}`
-  return `${verdict === 'incomplete' ? 'incomplete, and otherwise ' : ''}not significantly worse in ${all}${better}`
+  return `${verdict === 'incomplete' ? 'incomplete, and otherwise ' : ''}not significantly worse (${all}${better})`
 }
 
 export function totalsSentence({ checks }: Comparison): string {
@@ -27,6 +27,12 @@ export function totalsSentence({ checks }: Comparison): string {
 
 export function methodSentence({ alpha, checks }: Comparison): string {
   return `Rates are of failures. p: exact one-sided McNemar test, Holm-corrected over ${counted(checks.length, 'check')}; worse below ${alpha}.`
+}
+
+/** The cells of a check's row: common cases, each run's rate, broken, fixed. */
+export function figuresOf({ common, rates, broken, fixed }: ComparedCheck): string[] {
+  const rateTexts = rates.map((rate) => (rate ? percent(rate.failureRate) : '–'))
+  return [number(common), ...rateTexts, number(broken.length), number(fixed.length)]
 }
 
 export function findingText({ change, adjustedP, broken, fixed }: ComparedCheck): string {

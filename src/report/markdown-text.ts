@@ -39,11 +39,11 @@ export interface Section {
 }
 
 export function table(title: string, header: readonly string[], rows: readonly (readonly string[])[]): Section {
-  return { before: `${title}\n\n${row(header)}\n${row(header.map(() => '---'))}`, items: rows.map(row) }
+  return { before: `${title}\n\n${row(header)}\n${row(header.map(() => '---'))}`.trimStart(), items: rows.map(row) }
 }
 
 export function folded({ before, items }: Section, summary: string): Section {
-  return { before: `<details><summary>${summary}</summary>\n\n${before.trimStart()}`, items, after: '\n</details>' }
+  return { before: `<details><summary>${summary}</summary>\n\n${before}`, items, after: '\n</details>' }
 }
 
 export function caseItem(example: Example): string {

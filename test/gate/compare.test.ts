@@ -147,6 +147,7 @@ describe('the models of one run', () => {
 
   test('one model, or two sets of them, is an error', () => {
     expect(() => compareModels(runOf(on('a')), options)).toThrow('Give a second run file')
+    expect(() => compareModels(runOf(on('a'), { errors: [errorOf('b')] }), options)).toThrow('has 1 error')
     const others = ['x', 'y'].map((model) => checkOf({ model, name: model, cases: [500] }))
     expect(() => compareModels(runOf([...on('a'), ...on('b'), ...others]), options)).toThrow('(a, b), (x, y)')
   })

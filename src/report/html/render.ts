@@ -88,7 +88,9 @@ function origin(run: Run): Markup {
 
 function errorList(errors: readonly ErrorRecord[], { name }: Directory): Markup {
   const items = errors.map(
-    (error) => html`<div class="alert"><b>${name(error)}</b> <small>${error.file}</small>
+    (
+      error,
+    ) => html`<div class="alert"><b>${name(error)}</b> ${error.name !== error.file && html`<small>${error.file}</small>`}
 <pre>${error.message.split(/\r?\n/).map((line) => html`${line}\n`)}</pre></div>`,
   )
   return html`<section id="errors"><h2>Could not be judged</h2>${items}</section>`
