@@ -66,7 +66,7 @@ function nearMiss(table: PredictionTable | undefined, key: string): string {
     json
       .normalize('NFKC')
       .toLowerCase()
-      .replace(/\\[nrt]|[\s"]/g, '')
+      .replace(/\\[nrt]|[\s"'‘’“”\\]/g, '')
   const wanted = loose(key)
   for (const [other, { place }] of table ?? []) {
     if (loose(other) === wanted) return ` Its ${place} has ${show(JSON.parse(other))}, but inputs must match exactly.`

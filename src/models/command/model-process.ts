@@ -1,12 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { createInterface } from 'node:readline'
+import { clearTimeout, setTimeout } from 'node:timers'
 import { stripVTControlCharacters } from 'node:util'
 import { hasCode, ModelSpecsError } from '../../core/errors.js'
 import { printable, shorten, show } from '../../core/show.js'
 import { OWN_GROUP, tieToThisProcess } from './lifetime.js'
-import { type Reply, replyIn, requestLine } from './protocol.js'
+import { onLines, type Reply, replyIn, requestLine } from './protocol.js'
 
 export interface Command {
   name: string
@@ -40,8 +40,8 @@ export class ModelProcess {
     this.end = this.child.pid === undefined ? () => {} : tieToThisProcess(this.child)
     // A broken pipe means that it has ended, and its exit says more.
     this.child.stdin.on('error', () => {})
-    createInterface(this.child.stdout).on('line', (line) => this.read(line))
-    createInterface(this.child.stderr).on('line', (line) => this.keep('stderr', line))
+    onLines(this.child.stdout, (line) => this.read(line))
+    onLines(this.child.stderr, (line) => this.keep('stderr', line))
     this.child.on('error', (error) => this.fail(this.startError(error)))
     this.child.on('close', () => this.fail(this.exitError()))
     this.child.on('exit', () => {

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream'
 import { isRecord } from '../../core/json.js'
 import { asciiJson, tryPythonJson } from '../python-json.js'
 
@@ -8,6 +9,19 @@ export interface Reply {
 
 export function requestLine(id: string, inputs: readonly unknown[]): string {
   return `${asciiJson(JSON.stringify({ id, inputs }))}\n`
+}
+
+/** Not `readline`, which in newer versions of Node also breaks at U+2028, a character that a JSON string may hold. */
+export function onLines(stream: Readable, take: (line: string) => void): void {
+  let unfinished = ''
+  stream.setEncoding('utf8')
+  stream.on('data', (chunk: string) => {
+    const lines = chunk.split(/[\r\n]/)
+    lines[0] = unfinished + lines[0]
+    unfinished = lines.pop()!
+    for (const line of lines) take(line)
+  })
+  stream.on('end', () => take(unfinished))
 }
 
 /** The reply to request `id`, if this line holds it. A progress bar or a stray print may share its line. */

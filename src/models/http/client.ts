@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { clearTimeout, setTimeout } from 'node:timers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ModelSpecsError } from '../../core/errors.js'
 import { is, type Rule, rule } from '../../core/options.js'

@@ -56,13 +56,13 @@ function batchShape({ name, shape: wanted }: TensorSpec, values: readonly unknow
   }
   const batch = [values.length, ...row]
   if (!wanted) return batch
-  const unbatched = values.length === 1 ? [row] : []
-  const fitting = [batch, [...batch, 1], ...unbatched].find(
-    (shape) => shape.length === wanted.length && wanted.every((size, axis) => size < 0 || size === shape[axis]),
-  )
+  const fits = (shape: number[]): boolean =>
+    shape.length === wanted.length && wanted.every((size, axis) => size < 0 || size === shape[axis])
+  const fitting = [batch, [...batch, 1], ...(values.length === 1 ? [row] : [])].find(fits)
   if (fitting) return fitting
+  const fix = fits(row) ? 'It takes no batches, so set batchSize: 1.' : FIX
   const sizes = wanted.map((size) => (size < 0 ? 'any' : size)).join(', ')
   throw new ModelSpecsError(
-    `The model's input ${show(name)} has the shape [${sizes}], but ${show(values[0])} gives [${batch.join(', ')}]. ${FIX}`,
+    `The model's input ${show(name)} has the shape [${sizes}], but ${show(values[0])} gives [${batch.join(', ')}]. ${fix}`,
   )
 }

@@ -64,20 +64,23 @@ entailment = tiny("entailment", Classifier, **named("contradiction", "neutral", 
 tagger = tiny("tagger", transformers.DistilBertForTokenClassification, **named("O", "B-PER", "B-LOC"))
 masked = tiny("masked", transformers.DistilBertForMaskedLM)
 
-writer = load("text-generation", "distilbert/distilgpt2")
-writer.tokenizer.pad_token = writer.tokenizer.eos_token
 
+class Writer(torch.nn.Module):
+    """GPT-2 without a key-value cache, so good for one new token. The exporter cannot trace its own mask."""
 
-class WithoutCache(torch.nn.Module):
-    def __init__(self, model):
+    def __init__(self):
         super().__init__()
-        self.inner, self.config = model, model.config
+        self.config = transformers.GPT2Config(n_embd=16, n_layer=1, n_head=2, initializer_range=0.3, attn_implementation="eager")
+        self.inner = transformers.GPT2LMHeadModel(self.config)
 
     def forward(self, input_ids, attention_mask):
-        return self.inner(input_ids=input_ids, attention_mask=attention_mask, use_cache=False).logits
+        padding = (attention_mask[:, None, None, :] - 1) * 1e4
+        return self.inner(input_ids=input_ids, attention_mask=padding, use_cache=False).logits
 
 
-export("writer", WithoutCache(writer.model), writer.tokenizer)
+writer = Writer()
+pieces = transformers.AutoTokenizer.from_pretrained("distilbert/distilgpt2", pad_token="<|endoftext|>")
+export("writer", writer, pieces)
 
 expected = {
     "texts": TEXTS,
@@ -90,6 +93,8 @@ expected = {
     "zeroShot": ask("zero-shot-classification", entailment, TEXTS[0], ["film", "food"]),
     "tags": ask("token-classification", tagger, TEXTS[0]),
     "masked": ask("fill-mask", masked, "A [MASK] film."),
-    "written": writer("Once upon a", do_sample=False, max_new_tokens=1, return_full_text=False),
+    "written": transformers.pipeline("text-generation", writer.inner, tokenizer=pieces)(
+        "Once upon a", do_sample=False, max_new_tokens=1, return_full_text=False
+    ),
 }
 (folder / "expected.json").write_text(json.dumps(expected, default=float), encoding="utf-8")

@@ -47,6 +47,7 @@ test.each([
   { content: '{"input":"a","scores":{"x":NaN}}', says: 'not a finite number' },
   { content: Buffer.from('\n{"input":"é","label":"x"}', 'latin1'), says: 'Line 2 is not UTF-8' },
   { content: '{"input":" A","label":"x"}', says: 'Its line 1 has " A", but inputs must match exactly' },
+  { content: '{"input":"“a”","label":"x"}', says: 'Its line 1 has "“a”"' },
   { content: '', says: 'has no prediction for 1 of 1 input' },
 ])('a bad file is explained: $says', async ({ content, says }) => {
   await expect(fromPredictions(fileOf(content)).predict(['a'])).rejects.toThrow(says)
