@@ -1,6 +1,6 @@
 import { readingsOf } from '../../cases/inflection.js'
 import { sensesOf, synsetAt } from '../../cases/wordnet/database.js'
-import { setOf } from '../../perturb/words/tokens.js'
+import { setOf } from '../../perturb/english.js'
 
 const STOP_WORDS = setOf(`
   a an the this that these those each few more most other own same some such any all both

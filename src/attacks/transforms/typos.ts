@@ -19,6 +19,11 @@ export function typos(kinds: readonly LetterEdit[], inner: boolean): Transform {
 }
 
 function* editsOf(word: string, kind: LetterEdit, inner: boolean, random: Random): Generator<string> {
+  // A tokenizer takes the longest known start of a word, so a typo near the start hides the most.
+  const letters = graphemes(word)
+  const headLength = inner ? 4 : 3
+  const head = randomLetterEdit(letters.slice(0, headLength).join(''), kind, random, { inner })
+  if (head !== undefined) yield head + letters.slice(headLength).join('')
   if (kind !== 'replace' && kind !== 'insert') return yield* random.shuffle(allLetterEdits(word, kind, { inner }))
   for (let draws = 0; draws < MOST_DRAWS; draws++) {
     const edited = randomLetterEdit(word, kind, random, { inner })
