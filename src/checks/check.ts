@@ -13,23 +13,27 @@ import { runCheck } from './run.js'
 /** The checks without a test runner. Each returns its result, and throws only when it could not be judged. */
 export interface Check {
   /** Minimum functionality: each case gets the right answer. */
-  mft<I, L extends string = string>(
+  mft<I = string, L extends string = string>(
     model: ModelLike<I, L>,
     cases: Cases<NoInfer<I>>,
     options?: NoInfer<MftOptions<I, L>>,
   ): Promise<Result<I>>
   /** Invariance: a change that should not matter leaves the answer as it was. */
-  inv<I, L extends string = string>(
+  inv<I = string, L extends string = string>(
     model: ModelLike<I, L>,
     ...args: NoInfer<VariantCall<I, [options?: InvOptions<L>]>>
   ): Promise<Result<I>>
   /** Directional: a change moves the answer only the way that it should. */
-  dir<I, L extends string = string>(
+  dir<I = string, L extends string = string>(
     model: ModelLike<I, L>,
     ...args: NoInfer<VariantCall<I, [options: DirOptions<L>]>>
   ): Promise<Result<I>>
   /** Adversarial: a search for small changes does not turn a right answer into a wrong one. */
-  adversarial<I>(model: ModelLike<I>, cases: Cases<NoInfer<I>>, options: AdversarialOptions): Promise<Result<I>>
+  adversarial<I = string>(
+    model: ModelLike<I>,
+    cases: Cases<NoInfer<I>>,
+    options: NoInfer<AdversarialOptions<I>>,
+  ): Promise<Result<I>>
 }
 
 export type VariantCall<I, Options extends unknown[]> =

@@ -8,23 +8,34 @@ export interface Span {
 /** Puts `text` in the place of the offsets from `start` to `end`. */
 export type Edit = Span
 
-let graphemeSegmenter: Intl.Segmenter | undefined
-let wordSegmenter: Intl.Segmenter | undefined
+/** On Node 20 each segment costs as much as the whole text is long, so long texts go to the segmenter in pieces. */
+const PIECE_LENGTH = 500
+
+const segmenters: { grapheme?: Intl.Segmenter; word?: Intl.Segmenter } = {}
+
+function* segments(text: string, granularity: 'grapheme' | 'word'): Generator<Span & { isWord?: boolean }> {
+  segmenters[granularity] ??= new Intl.Segmenter('en', { granularity })
+  // No word and no grapheme reaches across the start of a space, a line or a full-width stop that follows a letter.
+  const cut = /(?<=\p{L}\p{M}?|[.!?,])[ \n。、]/gu
+  for (let offset = 0; offset < text.length; ) {
+    cut.lastIndex = offset + PIECE_LENGTH
+    const end = cut.exec(text)?.index ?? text.length
+    for (const { segment, index, isWordLike } of segmenters[granularity].segment(text.slice(offset, end))) {
+      yield { text: segment, start: offset + index, end: offset + index + segment.length, isWord: isWordLike }
+    }
+    offset = end
+  }
+}
 
 /** The characters that a reader sees: an accent stays on its letter and an emoji stays whole. */
 export function graphemes(text: string): string[] {
-  if (/^[ -~]*$/.test(text)) return text.split('')
-  graphemeSegmenter ??= new Intl.Segmenter('en', { granularity: 'grapheme' })
-  return Array.from(graphemeSegmenter.segment(text), ({ segment }) => segment)
+  return /^[ -~]*$/.test(text) ? text.split('') : Array.from(segments(text, 'grapheme'), (segment) => segment.text)
 }
 
 /** The words and numbers of a text in any script, with or without spaces. "don't" is one word. */
 export function words(text: string): Span[] {
-  wordSegmenter ??= new Intl.Segmenter('en', { granularity: 'word' })
   const found: Span[] = []
-  for (const { segment, index, isWordLike } of wordSegmenter.segment(text)) {
-    if (isWordLike) found.push({ text: segment, start: index, end: index + segment.length })
-  }
+  for (const { isWord, ...span } of segments(text, 'word')) if (isWord) found.push(span)
   return found
 }
 

@@ -60,7 +60,10 @@ function gatherFile(vitest: Vitest, module: TestModule): FileResult {
     const error = task.result?.state === 'fail' ? task.result.errors?.[0] : undefined
     if (error && !explained) result.errors.push({ ...place, message: String(error.message) })
 
-    if (task.type !== 'test') return task.tasks.forEach(visit)
+    if (task.type !== 'test') {
+      task.tasks.forEach(visit)
+      return
+    }
     const state = task.result?.state
     if (state !== 'pass' && state !== 'fail' && task.mode !== 'todo') result.skippedTests++
     if (state !== 'pass' || task.fails) result.unfinishedTests.push(snapshotKey(place))

@@ -26,6 +26,10 @@ declare module 'vitest' {
     /** Directional: a change moves the answer only the way that it should. */
     dir<M>(this: Of<M>, ...args: NoInfer<VariantCall<InputOf<M>, [options: DirOptions<LabelsOf<M>>]>>): Promise<void>
     /** Adversarial: a search for small changes does not turn a right answer into a wrong one. */
-    adversarial<M>(this: Of<M>, cases: NoInfer<Cases<InputOf<M>>>, options: AdversarialOptions): Promise<void>
+    adversarial<M>(
+      this: Of<M>,
+      cases: NoInfer<Cases<InputOf<M>>>,
+      options: NoInfer<AdversarialOptions<InputOf<M>>>,
+    ): Promise<void>
   }
 }

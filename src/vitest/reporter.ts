@@ -79,6 +79,9 @@ export class ModelSpecsReporter implements Reporter {
         upkeep.pruned += pruned
       } catch (error) {
         process.exitCode = 1
+        for (const { snapshot } of own.flatMap(({ checks }) => checks)) {
+          if (snapshot?.state === 'written') snapshot.state = 'missing'
+        }
         if (errors.some(({ message }) => message === messageOf(error))) continue
         errors.push(runError(messageOf(error)))
         warn(messageOf(error))

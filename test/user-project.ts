@@ -1,0 +1,65 @@
+import { execFile } from 'node:child_process'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+import { builtPackage, repository } from './built-package.js'
+import { tempFolder, writeFiles } from './temp-folder.js'
+
+/** The folder of the Vitest to run. The install matrix points it at another version. */
+const vitestFolder = process.env.VITEST_UNDER_TEST ?? join(repository, 'node_modules/vitest')
+
+export const config = (plugin = '', test = '') => `
+import { defineConfig } from 'vitest/config'
+import { modelSpecs } from 'vitest-model-specs/plugin'
+export default defineConfig({ plugins: [modelSpecs(${plugin})], test: { ${test} } })`
+
+/** A spec file whose body starts on line 3. */
+export const spec = (body: string) => `import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
+import { attack, check, defineModel, groups, mapLabels, perturb, template } from 'vitest-model-specs'
+${body}`
+
+/** The environment of a developer's terminal, whatever runs these tests. */
+export function plainEnv(env: Record<string, string> = {}) {
+  const own = Object.entries(process.env).filter(
+    ([name]) => !/^(CI$|GITHUB_|VITEST|MODEL_SPECS_|FORCE_COLOR|NODE_ENV|TEST$)/.test(name),
+  )
+  return { ...Object.fromEntries(own), NO_COLOR: '1', ...env }
+}
+
+/** A project that has installed the package, with the plugin's config unless `files` has another. */
+export function userProject(files: Record<string, string>) {
+  const folder = tempFolder({ 'package.json': '{ "type": "module" }', 'vitest.config.ts': config(), ...files })
+  mkdirSync(join(folder, 'node_modules'))
+  symlinkSync(builtPackage(), join(folder, 'node_modules/vitest-model-specs'), 'junction')
+  symlinkSync(vitestFolder, join(folder, 'node_modules/vitest'), 'junction')
+
+  const node = (args: string[], env?: Record<string, string>) =>
+    new Promise<{ code: unknown; stdout: string; raw: string; output: string }>((resolve) => {
+      execFile(
+        process.execPath,
+        args,
+        { cwd: folder, env: plainEnv(env), maxBuffer: 1 << 28 },
+        (error, stdout, stderr) =>
+          resolve({
+            code: error ? (error.code ?? error.signal) : 0,
+            stdout,
+            raw: stdout + stderr,
+            output: stripVTControlCharacters(stdout + stderr),
+          }),
+      )
+    })
+  const read = (path: string) => readFileSync(join(folder, path), 'utf8')
+
+  return {
+    folder,
+    node,
+    read,
+    json: (path: string) => JSON.parse(read(path)),
+    has: (path: string) => existsSync(join(folder, path)),
+    write: (more: Record<string, string>) => writeFiles(folder, more),
+    vitest: (args: string[] = [], env?: Record<string, string>) =>
+      node([join(vitestFolder, 'vitest.mjs'), 'run', ...args], env),
+    cli: (args: string[], env?: Record<string, string>) =>
+      node([join(builtPackage(), 'dist/cli/main.js'), ...args], env),
+  }
+}
