@@ -1,7 +1,8 @@
 // Prints a seeded sample of a perturbation's variants of real tweets and reviews, to be read and judged.
 //   npx tsx test/bench/sample-variants.ts NAME [--split dev|held-out] [--count 100] [--seed 0]
-//     [--module src/perturb/index.ts] [--args '[{ "count": 2 }]'] [--context 60]
-// A text's split depends on its content alone. Develop on `dev`; judge on `held-out`, with a new seed after each fix.
+//     [--module src/perturb/index.ts] [--args '[{ "count": 2 }]'] [--context 60] [--skip 500,500,0,500]
+// A text's split depends on its content alone. Develop on `dev`; judge on `held-out`. After a fix, get a fresh sample
+// with the same seed and --skip, the number of texts to pass over in each source.
 import { readFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { parseArgs } from 'node:util'
@@ -23,6 +24,7 @@ const { values: options, positionals } = parseArgs({
     module: { type: 'string', default: 'src/perturb/index.ts' },
     args: { type: 'string', default: '[]' },
     context: { type: 'string', default: '60' },
+    skip: { type: 'string', default: '' },
   },
 })
 const [name] = positionals
@@ -37,10 +39,15 @@ const perturbation = factory(...JSON.parse(options.args))
 const read = (path) => readFileSync(sharedData(path), 'utf8')
 const column = (path) => parse(read(path), { columns: true }).map((row) => row.text)
 const sentences = (site) => read(`uci-sentences/${site}_labelled.txt`).match(/^[^\t\n]+(?=\t)/gm)
+const wnut = (part) =>
+  read(`entities/wnut17-${part}.conll`)
+    .split(/\n\s*\n/)
+    .map((rows) => rows.match(/^[^\t\n]+/gm)?.join(' '))
 // `upTo` is the share of the sample that is filled after this source: the next makes up for one that falls short.
 const sources = [
   { source: 'whole reviews', upTo: 0.2, texts: column('star-reviews.csv') },
   { source: 'tweets', upTo: 0.7, texts: column('airline-tweets.csv') },
+  { source: 'social-media sentences', upTo: 0.7, texts: ['dev', 'test'].flatMap(wnut) },
   { source: 'review sentences', upTo: 1, texts: ['amazon_cells', 'imdb', 'yelp'].flatMap(sentences) },
 ]
 
@@ -54,12 +61,14 @@ function marked(text, variant) {
 
 let shown = 0
 const summary = []
-for (const { source, upTo, texts } of sources) {
+for (const [position, { source, upTo, texts }] of sources.entries()) {
   const inSplit = [...new Set(texts)].filter((text) => text && hash32(text) % 2 === (options.split === 'dev' ? 0 : 1))
   const wanted = Math.round(upTo * count)
   const skips = new Map()
   let tried = 0
-  for (const text of createRandom(seed, source).shuffle(inSplit)) {
+  for (const text of createRandom(seed, source)
+    .shuffle(inSplit)
+    .slice(Number(options.skip.split(',')[position] ?? 0))) {
     if (shown >= wanted && tried >= 500) break
     tried++
     const [variant] = await makeVariants(text, perturbation, 1, seed)
@@ -70,6 +79,8 @@ for (const { source, upTo, texts } of sources) {
   }
   const changed = [...skips.values()].reduce((left, skipped) => left - skipped, tried)
   const reasons = [...skips].map(([reason, skipped]) => `; ${skipped} ${reason}`).join('')
-  summary.push(`${source}: ${changed} of ${tried} got a variant (${((100 * changed) / tried).toFixed(1)}%)${reasons}`)
+  summary.push(
+    `${source}: ${changed} of ${tried} got a variant (${((100 * changed) / (tried || 1)).toFixed(1)}%)${reasons}`,
+  )
 }
 console.log(`\n${summary.join('\n')}`)

@@ -10,7 +10,7 @@ const IRREGULAR: Record<string, string> = { can: "can't", will: "won't" }
 const CLITICS = new Map([
   ['am', { ending: 'm', hosts: setOf('i') }],
   ['are', { ending: 're', hosts: setOf('you we they') }],
-  ['is', { ending: 's', hosts: setOf('he she it that there') }],
+  ['is', { ending: 's', hosts: setOf('he she it that there here what who where') }],
   ['has', { ending: 's', hosts: setOf('he she it that there') }],
   ['have', { ending: 've', hosts: setOf('i you we they') }],
   ['had', { ending: 'd', hosts: setOf('i you he she we they') }],
@@ -43,6 +43,9 @@ function negation(sentence: Sentence, index: number): string | undefined {
 function isWholeSubject(sentence: Sentence, index: number): boolean {
   const [pronoun, previous] = [sentence.key(index), sentence.key(index - 1)]
   if (sentence.key(index + 1) === 'am') return true
+  // "What's the time?", but not "What's it?"
+  if (pronoun === 'here' || QUESTION_WORDS.has(pronoun))
+    return !sentence.isWord(index - 1) && DETERMINERS.has(sentence.key(index + 2))
   if (/^(and|or|&|&amp;|\+)$/.test(previous) && /^(i|you|he|she|we|they)$/.test(pronoun)) {
     const owned = sentence.wordsBefore(index - 1, 3).some((key) => /^(my|our|your|his|her)$/.test(key))
     return !owned && sentence.isWord(index - 2) && !sentence.is(index - 2, 'Person', 'ProperNoun', 'Pronoun', 'Actor')

@@ -5,6 +5,7 @@ import type { Sentence } from './tokens.js'
 import { canBeVerb, isMostly } from './verb-forms.js'
 import {
   DETERMINERS,
+  HAVE,
   MID_ADVERBS,
   negatedAuxiliary,
   PREPOSITIONS,
@@ -83,7 +84,12 @@ export function expansion(sentence: Sentence, index: number): Edit | undefined {
   if (token.kind !== 'word' || !token.key.includes("'")) return undefined
   const negated = negatedAuxiliary(token.key)
   if (negated) {
+    // "I haven't a clue"
+    if (HAVE.has(negated) && DETERMINERS.has(sentence.key(index + 1))) return undefined
     return mayBeInverted(sentence, index) ? undefined : rewrite(token, negated === 'can' ? 'cannot' : `${negated} not`)
+  }
+  if (token.key === "let's" && !sentence.isWord(index - 1) && canBeVerb(sentence.key(index + 1), 'base')) {
+    return rewrite(token, 'let us')
   }
   const auxiliary = cliticAuxiliary(sentence, index)
   if (!auxiliary) return undefined

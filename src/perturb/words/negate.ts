@@ -8,14 +8,15 @@ import { cliticAuxiliary } from './expand.js'
 import { type Clause, simpleClause } from './simple-clause.js'
 import { type Sentence, sentencesOf } from './tokens.js'
 import { canBeVerb, isMostly, verbReadings } from './verb-forms.js'
-import { BE, DETERMINERS, DO, HAVE, MODALS, negatedAuxiliary, SUBJECT_PRONOUNS } from './word-classes.js'
+import { BE, DETERMINERS, DO, HAVE, MID_ADVERBS, MODALS, negatedAuxiliary, SUBJECT_PRONOUNS } from './word-classes.js'
 
 const NAME = 'perturb.negate()'
 
 /** Verbs whose negation is an idiom or no opposite: "can't wait", "don't mind", "I hope". */
 const IDIOMATIC = setOf(
-  'wait stand believe help beat mind care bother hope guess wish mean bet suppose swear gotta thank waste',
+  'wait stand believe help beat mind care bother hope guess wish mean bet suppose swear gotta thank waste miss',
 )
+const STATES = setOf('see know have want like love need understand think get remember feel hear recommend agree')
 const DO_SUPPORT = { base: 'do', third: 'does', past: 'did' } as const
 
 function isShouted({ tokens }: Sentence): boolean {
@@ -29,10 +30,17 @@ function rewriteTokens({ tokens }: Sentence, first: number, last: number, words:
   return { text: matchCase(opens ? from.text[0]! : '', matchCase(to.text, words)), start: from.start, end: to.end }
 }
 
-function removeDoSupport(sentence: Sentence, { verb }: Clause, auxiliary: string, next: number): Edit | undefined {
+function removeDoSupport(
+  sentence: Sentence,
+  { start, verb }: Clause,
+  auxiliary: string,
+  next: number,
+): Edit | undefined {
   const main = sentence.key(next)
   if (!canBeVerb(main, 'base') || (main === 'be' && auxiliary !== 'do')) return undefined
   const form = auxiliary === 'does' ? 'third' : auxiliary === 'did' ? 'past' : 'base'
+  // "Don't see it" has left out its "I", and "See it" would be an order.
+  if (form === 'base' && verb === start && STATES.has(main)) return undefined
   // "It don't work" would become "It work".
   if (form === 'base' && /^(he|she|it|this|that)$/.test(sentence.key(verb - 1))) return undefined
   return rewriteTokens(sentence, verb, next, inflect(main, form))
@@ -131,7 +139,9 @@ export function negate(options: Record<string, never> = {}): Perturbation {
     const clause = sentence && !hasMore ? simpleClause(sentence) : undefined
     if (!sentence || !clause) return undefined
     const keys = sentence.tokens.map(({ key }) => key)
-    if (keys.slice(clause.verb, clause.verb + 4).some((key) => IDIOMATIC.has(key))) return undefined
+    const isAuxiliary = /'|^cannot$/.test(keys[clause.verb]!) || [DO, MODALS].some((set) => set.has(keys[clause.verb]!))
+    const main = isAuxiliary ? sentence.skip(clause.verb + 1, MID_ADVERBS) : clause.verb
+    if (IDIOMATIC.has(sentence.key(main))) return undefined
     const isNegated = keys.some((key) => key === 'not' || /n't$|^cannot$/.test(key))
     const edit = isNegated ? removeNegation(sentence, clause) : addNegation(sentence, clause)
     return edit && applyEdits(text, [edit])

@@ -3,14 +3,15 @@ import { validateOptions } from '../../core/options.js'
 import { englishPerturbation } from '../english.js'
 import type { Perturbation } from '../perturbation.js'
 import { type SwapFilter, substitutions } from './substitute.js'
-import { DETERMINERS } from './word-classes.js'
+import { BE, DETERMINERS } from './word-classes.js'
 import { readWordTable } from './word-table.js'
 
 const NAME = 'perturb.neutralWords()'
 const table = once(() => readWordTable('neutral-words'))
 
 /** Changing one of two mentions of a thing would make the text contradict itself. */
-const isMentionedOnce: SwapFilter = ({ lemma }, mentions) => DETERMINERS.has(lemma) || mentions(lemma) <= 1
+const isMentionedOnce: SwapFilter = ({ lemma }, next, mentions) =>
+  (BE.has(next) && DETERMINERS.has(lemma)) || mentions(DETERMINERS.has(lemma) ? next : lemma) <= 1
 
 /**
  * Replaces one word that carries no sentiment with another of its kind: "on Monday" → "on Thursday", "my sister" →

@@ -33,14 +33,16 @@ const POLAR = setOf(`
   any anything anyone anybody anywhere anymore anytime ever yet either even much longer whatsoever
   some something someone somebody somewhere sometimes somewhat somehow several few little bit lot lots many most
   all every everything everyone everybody everywhere each both always only just already still also too almost nearly
-  pretty quite rather fairly kinda sorta slightly way far such damn darn super
+  pretty quite rather fairly kinda sorta hella beyond slightly way far such damn darn super
   absolutely definitely certainly probably maybe perhaps simply totally utterly completely highly truly literally
   seriously honestly actually finally basically apparently obviously clearly surely downright plain
   more less better instead hands-down certain welcome
   must may might shall ain't aint dont doesnt didnt cant wont isnt wasnt arent im ive u ur`)
 const EMPHATIC =
-  /^(boy|man|wow|well|yes|yeah|oh|ok|okay|hey|hi|sorry) |\b(at (its )?(best|worst|least|last)|hands down|very very|really really|of course|(kind|sort) of)\b/
+  /^(boy|man|wow|well|yes|yeah|oh|ok|okay|hey|hi|sorry) |\b(at (its )?(best|worst|least|last)|hands down|very very|really really|of course|for sure|(kind|sort) of|in (years|months|weeks|days|ages)|a (wink|cent|penny|dime|clue|thing|finger|word|single))\b/
 const REPORTS_A_CLAUSE = /\b(thinks?|thought|says?|said|knows?|knew|heard|believed?|reali[sz]ed?|sure|glad)( \S+){2}/
+/** As the last word, these lean on an earlier sentence: "I did", "she did not say". */
+const LEAVES_A_GAP = setOf('do does did have has had say says said to be')
 const SUBJECT_WORDS = setOf('this that these those there')
 const OPENS_SUBJECT = setOf('the this that these those my your his her its our their')
 
@@ -88,6 +90,9 @@ function finiteVerb(sentence: Sentence, start: number, end: number): number | un
       isMostly(key, 'verb') &&
       (canBeVerb(key, sentence.is(index - 1, 'Plural') ? 'base' : 'third') || canBeVerb(key, 'past'))
     if (!isVerb) continue
+    // In "the logo looks like a bird", the tagger may take "looks" for a plural.
+    if (index > start + 2 && canBeVerb(sentence.key(index - 1), 'third') && isMostly(sentence.key(index - 1), 'verb'))
+      return undefined
     const hasNoun = index > start + 1 || !DETERMINERS.has(first) || first === 'this'
     return hasNoun && sentence.key(index + 1) !== 'by' && isNounPhrase(sentence, start, index) ? index : undefined
   }
@@ -120,6 +125,7 @@ export function simpleClause(sentence: Sentence): Clause | undefined {
   const isBlocker = (key: string): boolean => JOINS_CLAUSES.has(key) || POLAR.has(key) || QUESTION_WORDS.has(key)
   if (keys.some(isBlocker) || EMPHATIC.test(keys.join(' '))) return undefined
   if (keys.filter((key) => key === 'not' || negatedAuxiliary(key)).length > 1) return undefined
+  if (LEAVES_A_GAP.has(keys.at(-1)!)) return undefined
   const verb = finiteVerb(sentence, start, end)
   if (verb === undefined || verb >= end) return undefined
   for (let index = verb + 1; index < end; index++) if (startsAnotherClause(sentence, index, verb)) return undefined

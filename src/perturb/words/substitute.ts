@@ -57,8 +57,8 @@ function fits(sentence: Sentence, first: number, entry: Entry): boolean {
   )
 }
 
-/** Decides on a swap, given how often the text has a word in any of its forms. */
-export type SwapFilter = (entry: Entry, mentions: (lemma: string) => number) => boolean
+/** Decides on a swap, given the word after it and how often the text has a word, singular or plural. */
+export type SwapFilter = (entry: Entry, next: string, mentions: (word: string) => number) => boolean
 
 /** The texts that differ from this one in one word of the table, or `undefined` if it has none in a fitting place. */
 export async function substitutions(
@@ -78,7 +78,7 @@ export async function substitutions(
   const swaps = sentences.flatMap((sentence) =>
     sentence.tokens.flatMap(({ key, start }, index) =>
       (table.get(key) ?? [])
-        .filter((entry) => allows(entry, mentions) && fits(sentence, index, entry))
+        .filter((entry) => allows(entry, sentence.key(index + 1), mentions) && fits(sentence, index, entry))
         .flatMap(({ keys, substitutes, form }) => {
           const { end } = sentence.tokens[index + keys.length - 1]!
           const span: Span = { text: text.slice(start, end), start, end }

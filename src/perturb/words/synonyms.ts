@@ -8,7 +8,7 @@ import { readWordTable } from './word-table.js'
 const NAME = 'perturb.synonyms()'
 const table = once(() => readWordTable('synonyms'))
 
-/** Replaces one word with another of the same sense, in the same form: "I bought it" → "I purchased it". English only. */
+/** Replaces one word with another of the same sense, in the same form: "bought a hat" → "purchased a hat". English only. */
 export function synonyms(options: Record<string, never> = {}): Perturbation {
   validateOptions(NAME, options, {})
   return englishPerturbation(NAME, 'no word with a safe synonym', (text, random) =>

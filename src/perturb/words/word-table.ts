@@ -31,6 +31,8 @@ export function readWordTable(name: string): WordTable {
       const substitutes = list(row.substitutes === '-' ? row.words : row.substitutes).filter((word) => word !== lemma)
       for (const form of part === 'noun' || part === 'verb' ? FORMS[part] : ['base' as const]) {
         const keys = inflect(lemma, form).toLowerCase().split(' ')
+        // "information" is no plural that could become "infos".
+        if (form === 'plural' && keys.join(' ') === lemma) continue
         const entry = { part, lemma, form, keys, substitutes, places, barredPlaces }
         table.set(keys[0]!, [...(table.get(keys[0]!) ?? []), entry])
       }

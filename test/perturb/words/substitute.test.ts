@@ -5,7 +5,7 @@ import { variantsOf } from './variants-of.js'
 
 describe('synonyms', () => {
   test.each([
-    ['I bought it.', 'I purchased it.'],
+    ['I bought a hat.', 'I purchased a hat.'],
     ['She buys a hat.', 'She purchases a hat.'],
     ['We started to eat.', 'We began to eat.'],
     ['We have started to eat.', 'We have begun to eat.'],
@@ -35,6 +35,10 @@ describe('synonyms', () => {
     expect(await variantsOf(synonyms(), text)).toEqual([])
   })
 
+  test('a mass noun stays singular', async () => {
+    expect(await variantsOf(synonyms(), 'We got no information.')).toEqual(['We got no info.'])
+  })
+
   test('does not bring in a word that the text has', async () => {
     expect(await variantsOf(synonyms(), 'It was delicious and tasty.')).toEqual([])
   })
@@ -55,6 +59,8 @@ describe('neutralWords', () => {
     ['I rented a house.', undefined],
     ['Black Friday was awful.', undefined],
     ['It may rain.', undefined],
+    ['The pie is out of this world.', undefined],
+    ['They lost my luggage, and I want my luggage.', undefined],
     ['I know this is good.', undefined],
     ['We left on Monday, and Monday was wet.', undefined],
   ])('%j → %j', async (text, variant) => {
