@@ -22,9 +22,8 @@ export async function spaceOf(victim: Victim, transform: Transform, rules: reado
   const { text } = victim.original
   const all = wordsOf(text)
   const spared = new Uint8Array(text.length)
-  for (const { start, end } of [...victim.protectedSpans, ...rules.flatMap((rule) => rule.spares?.(text, all) ?? [])]) {
-    spared.fill(1, start, end)
-  }
+  const byRules = await Promise.all(rules.map((rule) => rule.spares?.(text, all) ?? []))
+  for (const { start, end } of [victim.protectedSpans, ...byRules].flat()) spared.fill(1, start, end)
 
   const pace = pacer()
   const seed = victim.random.int(0, 2 ** 31)
@@ -33,7 +32,7 @@ export async function spaceOf(victim: Victim, transform: Transform, rules: reado
     await pace()
     const { start, end } = word
     const candidates = await transform(word.text, { text, start, end, random: createRandom(seed, `${start}`) })
-    const slot = slotOf(word, allowedSwaps(word.text, candidateList(candidates), rules))
+    const slot = slotOf(word, candidateList(candidates))
     if (slot.candidate(0) !== undefined) slots.push(slot)
   }
 
@@ -46,12 +45,6 @@ export async function spaceOf(victim: Victim, transform: Transform, rules: reado
     return verdicts.get(variant)!
   }
   return { text, words: all.length, slots, maxChanges, allows }
-}
-
-function* allowedSwaps(word: string, candidates: Iterable<string>, rules: readonly Rule[]): Generator<string> {
-  for (const candidate of candidates) {
-    if (rules.every((rule) => rule.allowsSwap?.(word, candidate) ?? true)) yield candidate
-  }
 }
 
 async function meetsAll(rules: readonly Rule[], original: string, variant: string): Promise<boolean> {

@@ -48,6 +48,6 @@ async function load<I>(source: Source<I>): Promise<Backend<I>> {
   return async ({ fresh }) => {
     const { cacheDir } = currentContext()
     const predictor = cached && cacheDir && !fresh ? await cached(cacheDir) : { predict, cacheHits: () => 0 }
-    return { labels, identity, wantsAllAtOnce, ...predictor }
+    return { labels, identity, wantsAllAtOnce, gradients: description.gradients, ...predictor }
   }
 }

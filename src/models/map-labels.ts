@@ -7,7 +7,7 @@ import type { LabelValue, Prediction } from '../core/types.js'
 import { toPrediction } from './answer.js'
 import type { Backend } from './backend.js'
 import { type Model, type ModelLike, modelOnBackend, unwrapModel } from './model.js'
-import { type Answer, type SourceOptions, sourceRules } from './source.js'
+import { type Answer, type Description, type SourceOptions, sourceRules } from './source.js'
 
 type LabelMap = Readonly<Record<string, LabelValue>>
 type Mapper = (prediction: Prediction) => Answer
@@ -56,6 +56,8 @@ export function mapLabels<I>(model: ModelLike<I>, map: LabelMap | Mapper, option
     return {
       ...connection,
       labels,
+      // A function can make any answer of the logits, so their gradients say nothing about it.
+      gradients: typeof map === 'function' ? undefined : renamedGradients(map, connection.gradients),
       scoresAreNotLabels: typeof map === 'function' || connection.scoresAreNotLabels,
       predict: async (inputs) => (await connection.predict(inputs)).map((p, index) => convert(p, inputs[index] as I)),
     }
@@ -90,6 +92,14 @@ function rename(map: LabelMap, label: string): string {
 
 function renameAll(map: LabelMap, labels: readonly string[]): string[] {
   return [...new Set(labels.map((label) => rename(map, label)))]
+}
+
+function renamedGradients(map: LabelMap, load: Description['gradients']): Description['gradients'] {
+  if (!load) return undefined
+  return async () => {
+    const gradients = await load()
+    return { ...gradients, outputs: gradients.outputs.map((label) => rename(map, label)) }
+  }
 }
 
 function renamer(map: LabelMap): Mapper {

@@ -1,6 +1,6 @@
 import { canonicalJson } from '../core/json.js'
 import type { Prediction } from '../core/types.js'
-import type { Backend } from './backend.js'
+import type { Backend, Connection } from './backend.js'
 import { LabelWatch } from './label-watch.js'
 import { combineRepeats } from './repeats.js'
 
@@ -23,6 +23,7 @@ export interface Runner<I> {
   wantsAllAtOnce: boolean
   labels: LabelWatch
   usage: Usage
+  gradients?: Connection<I>['gradients']
   predict(inputs: readonly I[]): Promise<Prediction[]>
 }
 
@@ -63,8 +64,8 @@ export async function startRunner<I>(name: string, backend: Backend<I>, repeats 
     return keys.map((key) => answers.get(key)!)
   }
 
-  const { identity, wantsAllAtOnce = false } = connection
-  return { name, identity, wantsAllAtOnce, labels, usage, predict }
+  const { identity, wantsAllAtOnce = false, gradients } = connection
+  return { name, identity, wantsAllAtOnce, labels, usage, gradients, predict }
 }
 
 /** Text is its own key, which saves a copy. The prefix, a noncharacter, keeps the number 1 apart from "1". */

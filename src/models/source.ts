@@ -2,6 +2,7 @@ import type { PathLike } from '../core/files.js'
 import { isRecord } from '../core/json.js'
 import { is, type Rule, rule } from '../core/options.js'
 import type { Awaitable, LabelValue } from '../core/types.js'
+import type { Gradients } from './gradients/gradients.js'
 
 /** Says when cached predictions are out of date: a string that you change, or files and folders to hash. */
 export type Version = string | { files: readonly PathLike[] }
@@ -50,6 +51,8 @@ export interface Description {
   labels?: readonly string[]
   /** A hash of all that decides the answers: weights, tokenizer, options, engine. Turns the disk cache on. */
   identity?: string
+  /** Set for a model whose gradients can be had. Loads them at the first call. */
+  gradients?(): Promise<Gradients>
 }
 
 /** One way to reach a model. The runner adds batching, validation, caching and the removal of duplicates. */

@@ -1,6 +1,7 @@
 import { lexicon } from '../../cases/lexicon.js'
 import { once } from '../../cases/lexicon-files.js'
 import type { Span } from '../../core/text.js'
+import { keyOf, loadGazetteer } from '../../perturb/entities/gazetteer.js'
 import { verbatimSpans } from '../../perturb/verbatim.js'
 import type { Rule } from './rule.js'
 import { isCommonWord, isNegation, isNumber, isStopWord } from './vocabulary.js'
@@ -15,22 +16,23 @@ export const stopWords: Rule = {
 /** What a reader needs exactly as it is. */
 export const facts: Rule = {
   says: 'negations, numbers, names and links stay',
-  spares: (text, words) => [
+  spares: async (text, words) => [
     ...verbatimSpans(text),
     ...words.filter((word) => isNegation(word.text) || isNumber(word.text)),
-    ...namesIn(text, words),
+    ...(await namesIn(text, words)),
   ],
 }
 
 const hasCapital = (word?: Span): boolean => word !== undefined && /^\p{Lu}/u.test(word.text)
 
 /** A capital marks a name, unless the start of a sentence, a headline or shouting explains it. */
-function namesIn(text: string, words: readonly Span[]): Span[] {
+async function namesIn(text: string, words: readonly Span[]): Promise<Span[]> {
+  const known = words.some(hasCapital) ? await loadGazetteer() : undefined
   const isHeadline = words.length > 2 && words.every((word) => hasCapital(word) || !/\p{Ll}{4}/u.test(word.text))
   return words.filter((word, index) => {
     const bare = word.text.replace(/['’]s$/i, '')
-    const isFirstName = firstNames().has(bare.toLowerCase())
-    if (!hasCapital(word)) return isFirstName && !isCommonWord(bare)
+    if (!hasCapital(word)) return firstNames().has(bare) && !isCommonWord(bare)
+    const isFirstName = known!.firstNames.has(keyOf(bare))
     const [previous, next] = [words[index - 1], words[index + 1]]
     const gap = previous ? text.slice(previous.end, word.start) : '.'
     const opensSentence = /[.!?…:\n]/.test(gap) && !/^(Mrs?|Ms|Dr|St|Prof)$/.test(previous?.text ?? '')

@@ -28,3 +28,20 @@ export function* inTurns(...lists: Iterable<string>[]): Generator<string> {
 export function candidateList(returned: Awaited<ReturnType<Transform>>): Iterable<string> {
   return typeof returned === 'string' ? [returned] : (returned ?? [])
 }
+
+export function firstOf(count: number, transform: Transform): Transform {
+  return async (word, context) => [...candidateList(await transform(word, context))].slice(0, count)
+}
+
+/** The candidates of several transformations in turns. */
+export function allOf(...transforms: Transform[]): Transform {
+  return async (word, context) =>
+    inTurns(...(await Promise.all(transforms.map((transform) => transform(word, context)))).map(candidateList))
+}
+
+export function keeping(accepts: (candidate: string) => boolean, transform: Transform): Transform {
+  function* accepted(candidates: Iterable<string>): Generator<string> {
+    for (const candidate of candidates) if (accepts(candidate)) yield candidate
+  }
+  return async (word, context) => accepted(candidateList(await transform(word, context)))
+}

@@ -1,9 +1,8 @@
 import type { Random } from '../../core/random.js'
 import { graphemes } from '../../core/text.js'
 import { allLetterEdits, type LetterEdit, randomLetterEdit } from '../../perturb/letter-edits.js'
-import type { Rule } from '../rules/rule.js'
 import { isCommonWord, isNegation, isStopWord } from '../rules/vocabulary.js'
-import { inTurns, type Transform } from './transform.js'
+import { inTurns, keeping, type Transform } from './transform.js'
 
 /** Of the hundreds of letters that could be put into a word, this many of each kind are tried. */
 const MOST_DRAWS = 24
@@ -52,7 +51,9 @@ export const lookAlike: Transform = (word, { random }) => {
 const spellsWord = (text: string): boolean => isStopWord(text) || isNegation(text) || isCommonWord(text)
 
 /** "worse" → "horse" changes what the text says, so the model is not at fault. */
-export const noOtherWord: Rule = {
-  says: 'a typo spells no other word',
-  allowsSwap: (_, candidate) => !candidate.split(' ').every(spellsWord) && !candidate.split(' ').some(isNegation),
+export function spellingNoWord(transform: Transform): Transform {
+  return keeping((typo) => !typo.split(' ').every(spellsWord) && !typo.split(' ').some(isNegation), transform)
 }
+
+/** What `spellingNoWord` keeps to, for reports. */
+export const NO_OTHER_WORD = { says: 'a typo spells no other word' }

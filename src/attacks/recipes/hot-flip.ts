@@ -1,0 +1,36 @@
+import type { Attack } from '../attack.js'
+import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.js'
+import { wordCount } from '../rules/limits.js'
+import { stopWords } from '../rules/spared.js'
+import { beam } from '../search/beam.js'
+import { bestByGradient } from '../search/by-gradient.js'
+import { requireGradients } from '../slopes.js'
+import { nearSynonyms } from '../transforms/near-synonyms.js'
+import { CAREFUL_SWAPS, carefully, likelySynonyms } from '../transforms/synonyms.js'
+import { allOf } from '../transforms/transform.js'
+
+const BEAM_WIDTH = 10
+const SWAPS_A_GRADIENT = 8
+
+/** Up to two synonyms, chosen by the model's gradient (Ebrahimi et al. 2018). English only. */
+export function hotFlip(options: AttackOptions = {}): Attack {
+  validateAttackOptions('hotFlip', options)
+  const { strict = true } = options
+  const swaps = strict ? [{ says: 'close synonyms' }, CAREFUL_SWAPS] : [{ says: 'synonyms of the same part of speech' }]
+  return attackOf(
+    {
+      name: 'hotFlip',
+      search: async (target) =>
+        beam(BEAM_WIDTH, bestByGradient(await requireGradients('hotFlip', target), target, SWAPS_A_GRADIENT)),
+      transform: strict
+        ? carefully(nearSynonyms(likelySynonyms(0.3)))
+        : allOf(
+            nearSynonyms(() => undefined),
+            likelySynonyms(0),
+          ),
+      rules: [...swaps, wordCount(2), stopWords],
+      englishOnly: true,
+    },
+    options,
+  )
+}

@@ -1,0 +1,55 @@
+import { ModelSpecsError } from '../core/errors.js'
+import { show } from '../core/show.js'
+import type { Prediction } from '../core/types.js'
+import type { Gradients } from '../models/gradients/gradients.js'
+import type { Token } from '../models/pretrained/tokenizer/tokenizer.js'
+import type { Target } from './attack.js'
+import { textIn } from './field.js'
+import { rivals } from './margin.js'
+
+/** A token of the attacked text, and how the margin grows with its embedding. */
+export interface Slope extends Token {
+  gradient: Float32Array
+}
+
+/** An input, and which of its labels are right. The prediction says which two of them are rivals. */
+export interface SlopeQuestion {
+  input: unknown
+  prediction: Prediction
+  isRight(label: string): boolean
+}
+
+export function requireGradients(recipe: string, { runner }: Target): Promise<Gradients> {
+  if (runner.gradients) return runner.gradients()
+  throw new ModelSpecsError(
+    `attack.${recipe}() needs gradients, which model ${show(runner.name)} does not give. Only fromPretrained() has them, for a BERT, DistilBERT, RoBERTa or XLM-RoBERTa classifier in safetensors, and mapLabels() keeps them only with an object as its map. Use attack.textFooler() or attack.deepWordBug(), which need only answers.`,
+  )
+}
+
+/** For each input, the tokens of the attacked text that the model reads. */
+export async function slopesOf(
+  gradients: Gradients,
+  field: Target['field'],
+  questions: readonly SlopeQuestion[],
+): Promise<Slope[][]> {
+  const requests = questions.map(({ input, prediction, isRight }) => {
+    const { right, wrong } = rivals(prediction, isRight)
+    const count = (label: string): number => gradients.outputs.filter((other) => other === label).length
+    const weights = gradients.outputs.map((label) => (Number(label === right) - Number(label === wrong)) / count(label))
+    return { ...gradients.encode(input as string | string[]), weights }
+  })
+  return (await gradients.of(requests)).map(({ rows }, index) => {
+    const { ids, offsets } = requests[index]!
+    const first = offsets[Number(field ?? 0)] ?? ids.length
+    const tokens = gradients.tokenizer.tokens(textIn(questions[index]!.input, field))
+    const cut = gradients.tokenizer.truncatesLeft ? cutAtStart(tokens, ids.slice(first)) : 0
+    return tokens
+      .slice(cut)
+      .flatMap((token, place) => (ids[first + place] === token.id ? { ...token, gradient: rows[first + place]! } : []))
+  })
+}
+
+function cutAtStart(tokens: readonly Token[], ids: readonly number[]): number {
+  const cut = tokens.findIndex((_, from) => tokens.slice(from).every(({ id }, place) => id === ids[place]))
+  return cut === -1 ? tokens.length : cut
+}

@@ -1,0 +1,56 @@
+import { inflect, type Reading } from '../../cases/inflection.js'
+import { once, readRows } from '../../cases/lexicon-files.js'
+import { matchCase } from '../../core/text.js'
+import { DEGREE_ADVERBS, DETERMINERS } from '../../perturb/words/word-classes.js'
+import { readingsAt } from './synonyms.js'
+import { candidateList, type Transform, type WordContext } from './transform.js'
+import { windowAround } from './window.js'
+
+/** Substitutes under "adjective dull". */
+const table = once(() => {
+  const substitutes = new Map<string, string[]>()
+  for (const row of readRows('attacks/near-synonyms', ['part', 'words'])) {
+    const words = row.words.split(', ')
+    for (const word of words.filter((entry) => !entry.startsWith('?'))) {
+      const key = `${row.part} ${word}`
+      const others = words.filter((other) => other !== word).map((other) => other.replace('?', ''))
+      substitutes.set(key, [...(substitutes.get(key) ?? []), ...others])
+    }
+  }
+  return substitutes
+})
+
+/**
+ * From a list of common words with their close synonyms, which WordNet mixes up with those of rare senses. A word
+ * that the list lacks goes to `otherwise`.
+ */
+export function nearSynonyms(otherwise: Transform): Transform {
+  return async (word, context) => {
+    const readings = await listedReadings(word.toLowerCase(), context)
+    if (readings.length === 0) return candidateList(await otherwise(word, context))
+    return readings
+      .flatMap(({ lemma, partOfSpeech, form }) =>
+        table()
+          .get(`${partOfSpeech} ${lemma}`)!
+          .map((other) => inflect(other, form)),
+      )
+      .filter((other) => !other.includes(' '))
+      .map((other) => matchCase(word, other))
+  }
+}
+
+async function listedReadings(word: string, context: WordContext): Promise<Reading[]> {
+  const isListed = ({ lemma, partOfSpeech }: Reading): boolean => table().has(`${partOfSpeech} ${lemma}`)
+  const readings = await readingsAt(word, context)
+  const adjective: Reading = { lemma: word, partOfSpeech: 'adjective', form: 'base' }
+  if (isListed(adjective) && (readings.length === 0 || isParticipleAsAdjective(word, context))) return [adjective]
+  return readings.filter(isListed).slice(0, 1)
+}
+
+/** The tagger takes "a moving story" and "deeply moving" for verbs. */
+function isParticipleAsAdjective(word: string, context: WordContext): boolean {
+  const previous = windowAround(context, 1).before.trim().toLowerCase()
+  const leadsIn =
+    DETERMINERS.has(previous) || DEGREE_ADVERBS.has(previous) || /^(|.*ly|.*,|and|but|more|most)$/.test(previous)
+  return /(ing|ed)$/.test(word) && leadsIn
+}

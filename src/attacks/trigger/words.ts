@@ -1,0 +1,69 @@
+import { type Sense, sensesOf, synsetAt } from '../../cases/wordnet/database.js'
+import { ModelSpecsError } from '../../core/errors.js'
+import { pacer } from '../../core/pace.js'
+import { counted, showList } from '../../core/show.js'
+import { dot, type Gradients, rowsOf } from '../../models/gradients/gradients.js'
+import { isStopWord } from '../rules/vocabulary.js'
+
+/** A word that a trigger may hold. It is one token, so the gradient speaks of all of it. */
+export interface TriggerWord {
+  text: string
+  id: number
+}
+
+const ROWS_AT_ONCE = 4096
+const THINGS = ['artifact', 'natural object', 'geological formation', 'body of water', 'plant life', 'animal', 'food']
+
+/** The user's words, or the model's own: any whole word, or if `strict` those that only name a thing. */
+export async function triggerWords(
+  { tokenizer, vocabularySize }: Gradients,
+  { words, strict, length }: { words?: readonly string[]; strict: boolean; length: number },
+): Promise<TriggerWord[]> {
+  const pace = pacer()
+  const found = new Map<number, TriggerWord>()
+  const unusable: string[] = []
+  for (let index = 0; index < (words?.length ?? vocabularySize); index++) {
+    await pace()
+    const text = words?.[index] ?? tokenizer.decode(index)
+    if (!words && !(/^\p{L}{2,}$/u.test(text) && (!strict || namesThing(text)))) continue
+    const [id, more] = tokenizer.ids(` ${text}`)
+    if (id !== undefined && more === undefined && id !== tokenizer.unknownId) found.set(id, { text, id })
+    else if (words) unusable.push(text)
+  }
+  if (unusable.length > 0) {
+    throw new ModelSpecsError(
+      `attack.universalTrigger(): the model does not read ${showList(unusable)} as one token each. Leave them out of words.`,
+    )
+  }
+  if (found.size >= length) return [...found.values()]
+  throw new ModelSpecsError(
+    `attack.universalTrigger() has ${counted(found.size, 'word')} to make a trigger of ${length} from. Give it more with words.`,
+  )
+}
+
+/** "kettle", but not "trash" or "gem", which are also opinions. */
+function namesThing(word: string): boolean {
+  if (!/^[a-z]{3,}$/.test(word) || isStopWord(word)) return false
+  const senses = sensesOf(word)
+  return senses.length > 0 && senses.every((sense) => sense.partOfSpeech === 'noun' && isThing(sense))
+}
+
+function isThing(place: Pick<Sense, 'partOfSpeech' | 'offset'>): boolean {
+  const { lemmas, pointers } = synsetAt(place)
+  const broader = pointers.find(({ symbol }) => symbol === '@')
+  return lemmas.some((lemma) => THINGS.includes(lemma)) || (broader !== undefined && isThing(broader))
+}
+
+/** The words, those first whose embedding points furthest against the gradient. */
+export async function againstGradient(
+  gradients: Gradients,
+  words: readonly TriggerWord[],
+  gradient: Float32Array,
+): Promise<TriggerWord[]> {
+  const products: number[] = []
+  for (let from = 0; from < words.length; from += ROWS_AT_ONCE) {
+    const embeddings = await gradients.embed(words.slice(from, from + ROWS_AT_ONCE).map(({ id }) => id))
+    products.push(...rowsOf(embeddings, gradients.width).map((row) => dot(row, gradient)))
+  }
+  return [...words.keys()].sort((a, b) => products[a]! - products[b]!).map((index) => words[index]!)
+}
