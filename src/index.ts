@@ -28,6 +28,7 @@ export { fromPretrained, type PretrainedOptions } from './models/from-pretrained
 export { mapLabels } from './models/map-labels.js'
 export type { Model, ModelFunction } from './models/model.js'
 export type { Answer } from './models/source.js'
+export { type AugmentOptions, augment } from './perturb/augment.js'
 export * as perturb from './perturb/index.js'
 export type { Perturbation } from './perturb/perturbation.js'
 export type * from './vitest/matcher-types.js'

@@ -61,7 +61,10 @@ function verdictOn<I>(testCase: TestCase<I>, prediction: Prediction, expectation
   const { input, meta } = testCase
   const known = expectation ?? expectationOf(testCase)
   const example: Example<I> = { input, prediction }
-  if (known) example.expected = describeExpectation(known)
+  if (known) {
+    example.expected = describeExpectation(known)
+    example.truth = known
+  }
   if (prediction.invalid !== undefined) example.reason = prediction.invalid
   if (meta) example.meta = meta
   return {

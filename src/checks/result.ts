@@ -1,4 +1,5 @@
 import type { Prediction } from '../core/types.js'
+import type { Expectation } from './expectation.js'
 
 export type CheckKind = 'mft' | 'inv' | 'dir' | 'adversarial'
 
@@ -12,6 +13,12 @@ export interface Example<I = unknown> {
   /** The worst variant, or the text that fooled the model. */
   variant?: I
   variantPrediction?: Prediction
+  /** The right answer to `input` as data, where the spec gives one. Never the model's own answer. */
+  truth?: Expectation
+  /** The same for `variant`. */
+  variantTruth?: Expectation
+  /** The case that both were made from, where `input` is itself a variant. */
+  original?: I
   /** Why it failed or was skipped, where the fields above do not say. */
   reason?: string
   meta?: Record<string, unknown>

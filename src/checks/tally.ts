@@ -5,6 +5,7 @@ import { HotspotTally } from './hotspots.js'
 import type { Settings } from './options.js'
 import { caseId, type Verdict } from './plan.js'
 import type { Failure, Result } from './result.js'
+import { truthsOfAttacked } from './truth.js'
 
 type Summary<I> = Pick<
   Result<I>,
@@ -42,8 +43,9 @@ export class Tally<I> {
     }
     this.total++
     this.hotspots.add(verdict)
-    if (outcome === 'fail')
-      this.failures.push({ failure: { id: caseId(identity!), ...example } as Failure<I>, severity })
+    if (outcome !== 'fail') return
+    const failure = { id: caseId(identity!), ...example, ...truthsOfAttacked(verdict) } as Failure<I>
+    this.failures.push({ failure, severity })
   }
 
   summary(): Summary<I> {

@@ -12,6 +12,7 @@ import { chooseVariants, makeVariants } from '../perturb/variants.js'
 import type { CheckOptions } from './options.js'
 import type { Plan, Verdict } from './plan.js'
 import type { Example } from './result.js'
+import { truthsInGroup, type VariantClaim, variantClaim } from './truth.js'
 import { callUsers } from './user-function.js'
 
 const DEFAULT_VARIANTS = 3
@@ -80,6 +81,8 @@ export function planVariants<I>(
   options: VariantOptions,
   relation: Relation,
 ): Plan<I, TestCase<I> | Group<I>> {
+  const claim = variantClaim(relation.kind, options)
+
   async function groupOf(item: TestCase<I> | Group<I>, seed: number): Promise<Group<I>> {
     if ('groups' in source) return distinctMembers(item as Group<I>, options.variants, seed)
     const testCase = item as TestCase<I>
@@ -118,7 +121,7 @@ export function planVariants<I>(
         await pace()
         if (group.length === 1) verdicts.push(withoutVariants(group[0]!))
         else {
-          verdicts.push(await verdictOn(group, predictions.slice(next, next + group.length), relation, runner))
+          verdicts.push(await verdictOn(group, predictions.slice(next, next + group.length), relation, claim, runner))
           next += group.length
         }
       }
@@ -138,6 +141,7 @@ async function verdictOn<I>(
   group: Group<I>,
   predictions: readonly Prediction[],
   relation: Relation,
+  claim: VariantClaim,
   runner: Runner<I>,
 ): Promise<Verdict<I>> {
   const inputs = group.map(({ input }) => input)
@@ -160,6 +164,7 @@ async function verdictOn<I>(
   if (relation.expected !== undefined) example.expected = relation.expected
   if (reason !== undefined) example.reason = reason
   if (meta) example.meta = meta
+  if (worst) Object.assign(example, truthsInGroup(group, against, position, claim))
 
   const offenders = new Set(offences.map((offence) => offence.position))
   return {

@@ -4,16 +4,18 @@ import { cac } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
 import { nearest, printableLines, show } from '../core/show.js'
 import { logSafe } from '../report/log-safe.js'
+import { registerAugment } from './augment.js'
 import { registerCache } from './cache.js'
 import { registerCompare } from './compare.js'
 import { registerExport } from './export.js'
+import { registerInit } from './init.js'
 import { registerReport } from './report.js'
 
 /** Exit code 1 is a verdict on the model, as from `compare`. This one says that there is no verdict. */
 const COULD_NOT_RUN = 2
 
 const cli = cac('model-specs')
-for (const register of [registerReport, registerCompare, registerExport, registerCache]) register(cli)
+for (const register of [registerInit, registerReport, registerCompare, registerExport, registerAugment, registerCache]) register(cli)
 cli.help()
 cli.version(createRequire(import.meta.url)('../../package.json').version)
 

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs'
+import type { Command } from 'cac'
+import { ModelSpecsError } from '../core/errors.js'
+import { toPath } from '../core/files.js'
+import { is, type Rule, rule } from '../core/options.js'
+import { counted, printable } from '../core/show.js'
+import { warn } from '../core/warn.js'
+import { logSafe } from '../report/log-safe.js'
+import type { TrainingRow } from '../report/training/rows.js'
+import { assertReplaceable, writeTarget } from '../report/training/target.js'
+import type { TrainingOptions } from '../report/training/training-set.js'
+import { TRAINING_COLUMNS, trainingSheets } from '../report/training/training-sheet.js'
+import {
+  addDataFlags,
+  DATA_FLAGS,
+  dataOptionsOf,
+  type Flags,
+  flagName,
+  oneValue,
+  validateFlags,
+  valuesOf,
+  withFlagNames,
+} from './data-flags.js'
+import { sheetFormatOf } from './sheet-format.js'
+
+const COMMAND = 'model-specs export --failures'
+const DEFAULT_RUN = '.model-specs/run.json'
+
+const share: Rule = {
+  ...rule('a number above 0 and below 1', (value) => typeof value === 'number' && value > 0 && value < 1),
+  hint: is.rate.hint,
+}
+const RULES = {
+  run: oneValue,
+  format: oneValue,
+  guesses: is.boolean,
+  holdOut: share,
+  splitBy: oneValue,
+  seed: is.integer,
+  force: is.boolean,
+  mix: oneValue,
+  sample: is.count,
+}
+
+/** The flags that mean nothing without `--failures`. */
+export const FAILURE_FLAGS = [...Object.keys(RULES), ...DATA_FLAGS]
+
+export function addFailureFlags(command: Command): Command {
+  command
+    .option('--failures [file]', 'Write failures as training data: .jsonl, .csv or .tsv (default: failures.jsonl)')
+    .option('--run <file>', `The run file to read them from (default: ${DEFAULT_RUN})`)
+    .option('--format <format>', 'jsonl, csv or tsv, where --failures names no file')
+    .option('--guesses', "Give a variant of an unlabelled case the model's answer to that case")
+    .option('--hold-out <share>', 'Move this share, from 0 to 1, to a file named like failures.held-out.jsonl')
+    .option('--split-by <key>', 'Keep rows on one side if they agree in this slot, meta key or column')
+    .option('--seed <number>', 'Another seed gives another split, sample and order (default: 0)')
+    .option('--force', 'Replace a file that this command did not write')
+    .option('--mix <file>', 'Add the rows of this data file. The flags below describe it')
+    .option('--sample <count>', 'Add no more than this many of its rows')
+  return addDataFlags(command)
+    .example('model-specs export --failures')
+    .example('model-specs export negation --failures train.csv --mix reviews.csv --labels 0=NEG,1=POS --hold-out 0.2')
+}
+
+export async function exportFailures(filters: readonly string[], flags: Flags): Promise<void> {
+  const options = optionsOf(filters, flags)
+  const file = flags.failures === true ? `failures.${flags.format ?? 'jsonl'}` : String(flags.failures)
+  const format = sheetFormatOf(COMMAND, file, flags.format)
+  const heldOutFile = file.replace(/\.\w+$/, '.held-out$&')
+  const files = options.holdOut ? [file, heldOutFile] : [file]
+  const runFile = toPath(flags.run?.toString() ?? DEFAULT_RUN)
+  const inputs = options.mix ? [runFile, options.mix.path] : [runFile]
+  for (const path of files)
+    await assertReplaceable(path, { inputs, marks: TRAINING_COLUMNS, force: flags.force === true })
+
+  const { readRun } = await import('../gate/run-file.js')
+  const { trainingSet } = await import('../report/training/training-set.js')
+  const { formulaNotes, renderSheet } = await import('../report/training/sheet.js')
+  const run = await readRun(runFile)
+  const { training, heldOut, leftOut, notes } = await withFlagNames(() => trainingSet(run, options))
+  const sheets = trainingSheets([training, heldOut], format)
+  const contents = files.map((_, index) => renderSheet(sheets[index]!, format))
+  for (const [index, path] of files.entries()) await writeTarget(path, contents[index]!)
+
+  const lines = [
+    ...files.map((path, index) => written([training, heldOut][index]!, path)),
+    ...leftOut.map((line) => `Left out ${line}.`),
+  ]
+  process.stdout.write(lines.map((line) => `${logSafe(printable(line))}\n`).join(''))
+  if (!options.holdOut && existsSync(heldOutFile)) warn(`${heldOutFile} is older, and ${file} may now hold its rows.`)
+  for (const note of [...notes, ...formulaNotes(sheets, format)]) warn(logSafe(note))
+}
+
+function optionsOf(filters: readonly string[], flags: Flags): TrainingOptions {
+  validateFlags(COMMAND, flags, { ...RULES, failures: is.either(oneValue, is.oneOf(true)) })
+  requireFlag(flags, 'mix', ['sample', ...DATA_FLAGS])
+  requireFlag(flags, 'holdOut', ['splitBy'])
+  const { guesses, sample, holdOut, seed = 0 } = flags as { guesses?: boolean } & Record<string, number | undefined>
+  const path = flags.mix?.toString()
+  return {
+    filters,
+    models: valuesOf(COMMAND, flags, 'model'),
+    guesses,
+    mix: path === undefined ? undefined : { path: toPath(path), options: dataOptionsOf(COMMAND, flags), sample },
+    holdOut: holdOut === undefined ? undefined : { share: holdOut, by: flags.splitBy?.toString() },
+    seed,
+  }
+}
+
+/** Throws if any of `dependents` is given without the flag that it belongs to. */
+export function requireFlag(flags: Flags, key: string, dependents: readonly string[]): void {
+  const stray = flags[key] === undefined ? dependents.find((name) => flags[name] !== undefined) : undefined
+  if (stray) throw new ModelSpecsError(`${flagName(stray)} belongs to ${flagName(key)}. Add that, or leave it out.`)
+}
+
+function written(rows: readonly TrainingRow[], path: string): string {
+  const countsOf = (key: 'source' | 'label'): string[] => {
+    const counts = new Map<string, number>()
+    for (const row of rows) counts.set(row[key], (counts.get(row[key]) ?? 0) + 1)
+    return [...counts.keys()].sort().map((name) => `${counts.get(name)!.toLocaleString('en-US')} ${name}`)
+  }
+  const labels = countsOf('label')
+  const balance = labels.length <= 6 ? ` Labels: ${labels.join(', ')}.` : ''
+  return `Wrote ${counted(rows.length, 'row')} to ${path}: ${countsOf('source').join(', ')}.${balance}`
+}

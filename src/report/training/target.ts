@@ -1,0 +1,62 @@
+import { createReadStream } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { createInterface } from 'node:readline'
+import { ModelSpecsError, messageOf } from '../../core/errors.js'
+import { writeAtomically } from '../../core/files.js'
+import { show } from '../../core/show.js'
+
+export interface Overwriting {
+  /** Files that are never replaced, by whatever name or link. */
+  inputs: readonly string[]
+  /** Columns that tell an earlier output of the same command. */
+  marks: readonly string[]
+  /** Replace a file without the marks too. */
+  force?: boolean
+}
+
+/** A spec's data file is an input too, but no command knows of it. So only an earlier output is replaced unasked. */
+export async function assertReplaceable(path: string, { inputs, marks, force }: Overwriting): Promise<void> {
+  const statOf = (file: string) => stat(file, { bigint: true }).catch(() => undefined)
+  const target = await statOf(path)
+  if (!target) return
+  if (!target.isFile()) throw new ModelSpecsError(`${show(path)} is a folder or a device. Give the path of a file.`)
+  for (const input of inputs) {
+    const source = await statOf(input)
+    if (source?.ino !== target.ino || source.dev !== target.dev) continue
+    throw new ModelSpecsError(`Writing ${show(path)} would overwrite the input ${show(input)}. Choose another path.`)
+  }
+  if (force || target.size === 0n) return
+  const names = columnsIn(await firstLine(path))
+  if (marks.every((mark) => names.includes(mark))) return
+  throw new ModelSpecsError(
+    `${show(path)} exists, and is no earlier output of this command. Choose another path, or add --force.`,
+  )
+}
+
+async function firstLine(path: string): Promise<string> {
+  const input = createReadStream(path)
+  try {
+    for await (const line of createInterface({ input })) return line
+    return ''
+  } catch (error) {
+    throw new ModelSpecsError(`Could not read ${show(path)}: ${messageOf(error)}. Choose another path.`)
+  } finally {
+    input.destroy()
+  }
+}
+
+function columnsIn(line: string): string[] {
+  try {
+    return Object.keys(JSON.parse(line))
+  } catch {
+    return line.split(/[,\t]/)
+  }
+}
+
+export async function writeTarget(path: string, content: Buffer): Promise<void> {
+  try {
+    await writeAtomically(path, content)
+  } catch (error) {
+    throw new ModelSpecsError(`Could not write ${show(path)}: ${messageOf(error)}. Choose another path.`)
+  }
+}
