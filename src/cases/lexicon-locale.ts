@@ -16,7 +16,8 @@ export interface LocaleLexicon {
   readonly countries: readonly string[]
 }
 
-type Entry = readonly string[] | Readonly<Record<string, readonly string[]>> | null | undefined
+type Entry =
+  readonly string[] | Readonly<Partial<Record<'female' | 'male' | 'generic', readonly string[]>>> | null | undefined
 
 const ENTRIES: Record<keyof LocaleLexicon, (locale: LocaleDefinition) => Entry> = {
   firstNames: ({ person }) => person?.first_name,

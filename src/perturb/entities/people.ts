@@ -3,7 +3,7 @@ import { once, readLines } from '../../cases/lexicon-files.js'
 import type { Random } from '../../core/random.js'
 import type { Edit } from '../../core/text.js'
 import { type Gazetteer, keyOf, type NameGender } from './gazetteer.js'
-import type { Mention } from './person-mentions.js'
+import type { Mention } from './single-names.js'
 import {
   groupTokens,
   inCaseOf,

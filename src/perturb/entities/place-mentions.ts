@@ -1,5 +1,6 @@
 import { once, readRows } from '../../cases/lexicon-files.js'
 import { type Gazetteer, keyOf, otherPlaces, placeKind, usStates } from './gazetteer.js'
+import { notPeople } from './person-cues.js'
 import { capitalisedRuns, endsLongerName, isInQuotedTitle, type Run, runText, startsLongerName } from './runs.js'
 import { isCapitalised, oneOf, startsSentence, type Token, wordAfter, wordBefore } from './tokens.js'
 import {
@@ -8,7 +9,7 @@ import {
   isEverydayWord,
   isFunctionWord,
   isPreposition,
-  wordSet,
+  isTravel,
 } from './vocabulary.js'
 
 export interface PlaceMention {
@@ -26,12 +27,9 @@ export interface PlaceMention {
 const aliases = once(
   () => new Map(readRows('entities/place-aliases', ['alias', 'name']).map(({ alias, name }) => [alias, name])),
 )
-const notPeople = wordSet('not-people')
+
 const isLocative = oneOf('in near via into throughout across outside')
 const isDirection = oneOf('to from of for at')
-const isTravel = oneOf(`
-  flight flights fly flying flew flown trip trips travel traveling travelling traveled travelled move moved moving go
-  going went get back home way route drive drove train plane out city town state north south east west`)
 /** Where one of these is, a place's name may be its team's. */
 const isSportWord = oneOf(`
   season league match matches game games cup championship tournament playoffs goal goals scored beat coach club team
@@ -108,7 +106,14 @@ function addressAt(run: Run, following: Run | undefined, known: Gazetteer): Plac
 }
 
 function isStateCode(run: Run): boolean {
-  return /^D\.?C\.?$/.test(runText(run)) || usStates().some(({ code }) => code === runText(run))
+  return (
+    /^D\.?C\.?$/.test(runText(run)) ||
+    usStates().some(
+      ({ code }) =>
+        code === runText(run) ||
+        (code === runText(run).toUpperCase() && /^(Ca|Tx|Fl|Ny|Nj|Nc|Az|Ga|Va)$/.test(runText(run))),
+    )
+  )
 }
 
 /** "Lake Erie", "Monroe County": the word that gives the kind stays. */

@@ -1,5 +1,6 @@
 import { indefiniteArticle } from '../../cases/article.js'
-import { type Edit, matchCase, type Span } from '../../core/text.js'
+import { applyEdits, type Edit, matchCase, type Span } from '../../core/text.js'
+import { verbatimSpans } from '../verbatim.js'
 
 /** A word or number, without the "'s" or "'ll" that may follow it. */
 export interface Token extends Span {
@@ -13,14 +14,11 @@ export interface Token extends Span {
   next?: Token
 }
 
-/** URLs, addresses, file names, handles, hashtags and markup: never changed, and never read as words. */
-const OPAQUE =
-  /(?:https?:\/\/|www\.)\S+|&#?\w+;|<\/?[a-z][^<>]{0,200}>|(?<![\w.+-])[\w.+-]*@[\w.-]*\w|[@#][\p{L}\p{M}\d_]+|(?<![\w.-])[\w.-]+\.(?:com|org|net|edu|gov|io|co|ly|txt|pdf|jpe?g|png|docx?|html?)\b(?:\/\S*)?/giu
 const WORD = /(?:\p{Lu}\.){2,}|\d+(?:[,.]\d+)+[\p{L}\d]*|[\p{L}\d_][\p{L}\p{M}\d_]*(?:['’]\p{L}[\p{L}\p{M}]*)*/gu
 const QUOTE_MARK = /(?<![\p{L}\d])['‘](?=\p{L})|(?<=\S)['’](?![\p{L}\d])/gu
 
 export function tokenize(text: string): Token[] {
-  const prose = text.replace(OPAQUE, (found) => '\ufffc'.repeat(found.length))
+  const prose = masked(text)
   const closers = closingQuotes(prose)
   const tokens: Token[] = []
   let position = 0
@@ -38,6 +36,15 @@ export function tokenize(text: string): Token[] {
   }
   if (tokens.length > 0) tokens.at(-1)!.gapAfter = prose.slice(position)
   return tokens
+}
+
+/** The text with URLs, handles, hashtags and markup blotted out, so that they are never read as words. */
+function masked(text: string): string {
+  const spans = verbatimSpans(text).filter((span) => !/^[a-z]*\d[a-z\d.,:]*$/i.test(span.text))
+  return applyEdits(
+    text,
+    spans.map((span) => ({ ...span, text: '\ufffc'.repeat(span.text.length) })),
+  )
 }
 
 /** Where an apostrophe ends a quotation, and so is no possessive. */

@@ -26,6 +26,11 @@ export function isFunctionWord(token: Token | undefined): boolean {
   return isDeterminer(token) || isPreposition(token) || isAuxiliary(token) || isOtherFunctionWord(token)
 }
 
+/** Words after which "to" and "from" lead to a place. */
+export const isTravel = oneOf(`
+  flight flights fly flying flew flown trip trips travel traveling travelling traveled travelled move moved moving go
+  going went get back home way route drive drove train plane out city town state north south east west`)
+
 /** A word list under `lexicons/entities/`, in lower case, read on first use. */
 export function wordSet(name: string): () => ReadonlySet<string> {
   return once(() => new Set(readLines(`entities/${name}`).map((line) => line.toLowerCase())))

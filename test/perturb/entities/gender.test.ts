@@ -39,6 +39,10 @@ test.each([
   ['a title of a work', 'He loved Iron Man.'],
   ['both at once', 'Each guest has his or her key.'],
   ['a thing', 'I put this guy in my phone.'],
+  ['a saying', 'The bad guy got away.'],
+  ['a related product', 'I also own its big brother.'],
+  ['a slip for "the"', 'Is there room on he train?'],
+  ['a name that is also a word', 'Daisy lost her key.'],
   ['a name that could not change', 'Charlotte said she was late.'],
   ['another language', 'Han er her og det er ikke godt.'],
 ])('skips %s', async (_why, text) => {

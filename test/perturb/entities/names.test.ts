@@ -58,9 +58,22 @@ test.each([
   'Peter Smith teaches at Smith College.',
   'Peter Novak and the Novaks agree.',
   'I asked Alexa for the time.',
+  'Helen Novak is a small ship built in 1990.',
+  'I liked the film Emily.',
+  'We heard Helen and the Sparrows.',
   'We watched "Letters from Helen" twice.',
   'Anna est très contente de la chambre.',
   '',
 ])('skips %j', async (text) => {
+  expect(await variantsOf(names(), text)).toEqual([])
+})
+
+test.each([
+  ['a town on a route', 'Our flight to Helena was late.'],
+  ['the end of a place name', 'We loved playa del Carmen.'],
+  ['a surname that would stay behind', 'I asked Emily quillfeather about it.'],
+  ['a saying', 'The soup was Luke warm.'],
+  ['a brand', 'I ordered a Jack Daniels.'],
+])('skips %s', async (_why, text) => {
   expect(await variantsOf(names(), text)).toEqual([])
 })
