@@ -1,5 +1,7 @@
 export type { Attack } from './attacks/attack.js'
 export * as attack from './attacks/index.js'
+export type { AttackOptions } from './attacks/recipe.js'
+export type { ComposeOptions } from './attacks/recipes/compose.js'
 export type { CaseSet, Cases } from './cases/case-set.js'
 export { type DatasetOptions, dataset } from './cases/dataset/dataset.js'
 export { type GroupSet, groups } from './cases/groups.js'

@@ -1,5 +1,6 @@
 import type { Cases } from '../cases/case-set.js'
 import type { GroupSet } from '../cases/groups.js'
+import type { TestCase } from '../core/types.js'
 import type { ModelLike } from '../models/model.js'
 import type { Perturbation } from '../perturb/perturbation.js'
 import { type AdversarialOptions, planAdversarial } from './adversarial.js'
@@ -10,34 +11,55 @@ import type { Plan } from './plan.js'
 import type { CheckKind, Result } from './result.js'
 import { runCheck } from './run.js'
 
+/**
+ * The type of input that these cases hold. A model may take more kinds, as a checkpoint takes texts and pairs, so
+ * perturbations and callbacks are typed by the cases.
+ */
+export type InputIn<C> =
+  C extends GroupSet<infer I> ? I : C extends Iterable<infer Item> ? Widened<ItemInput<Item>> : never
+
+type ItemInput<Item> = Item extends { input: infer I } ? (keyof Item extends keyof TestCase ? I : Item) : Item
+type Widened<I> = I extends string ? string : I
+
 /** The checks without a test runner. Each returns its result, and throws only when it could not be judged. */
 export interface Check {
   /** Minimum functionality: each case gets the right answer. */
-  mft<I = string, L extends string = string>(
+  mft<I = string, L extends string = string, C extends Cases<I> = Cases<I>>(
     model: ModelLike<I, L>,
-    cases: Cases<NoInfer<I>>,
-    options?: NoInfer<MftOptions<I, L>>,
-  ): Promise<Result<I>>
+    cases: C,
+    options?: NoInfer<MftOptions<InputIn<C>, L>>,
+  ): Promise<Result<InputIn<C>>>
   /** Invariance: a change that should not matter leaves the answer as it was. */
   inv<I = string, L extends string = string>(
     model: ModelLike<I, L>,
-    ...args: NoInfer<VariantCall<I, [options?: InvOptions<L>]>>
+    groups: GroupSet<NoInfer<I>>,
+    options?: NoInfer<InvOptions<L>>,
   ): Promise<Result<I>>
+  inv<I = string, L extends string = string, C extends Cases<I> = Cases<I>>(
+    model: ModelLike<I, L>,
+    cases: C,
+    perturbation: NoInfer<Perturbation<InputIn<C>>>,
+    options?: NoInfer<InvOptions<L>>,
+  ): Promise<Result<InputIn<C>>>
   /** Directional: a change moves the answer only the way that it should. */
   dir<I = string, L extends string = string>(
     model: ModelLike<I, L>,
-    ...args: NoInfer<VariantCall<I, [options: DirOptions<L>]>>
+    groups: GroupSet<NoInfer<I>>,
+    options: NoInfer<DirOptions<L>>,
   ): Promise<Result<I>>
+  dir<I = string, L extends string = string, C extends Cases<I> = Cases<I>>(
+    model: ModelLike<I, L>,
+    cases: C,
+    perturbation: NoInfer<Perturbation<InputIn<C>>>,
+    options: NoInfer<DirOptions<L>>,
+  ): Promise<Result<InputIn<C>>>
   /** Adversarial: a search for small changes does not turn a right answer into a wrong one. */
-  adversarial<I = string>(
+  adversarial<I = string, C extends Cases<I> = Cases<I>>(
     model: ModelLike<I>,
-    cases: Cases<NoInfer<I>>,
-    options: NoInfer<AdversarialOptions<I>>,
-  ): Promise<Result<I>>
+    cases: C,
+    options: NoInfer<AdversarialOptions<InputIn<C>>>,
+  ): Promise<Result<InputIn<C>>>
 }
-
-export type VariantCall<I, Options extends unknown[]> =
-  [cases: Cases<I>, perturbation: Perturbation<I>, ...Options] | [groups: GroupSet<I>, ...Options]
 
 const planners = { mft: planMft, inv: planInv, dir: planDir, adversarial: planAdversarial }
 

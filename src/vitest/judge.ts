@@ -78,9 +78,12 @@ function snapshotGate(attempt: Attempt, state: MatcherState, options: CheckOptio
   }
 }
 
-/** A copy whose stack is ours to set, and whose text, which may quote a model's, is inert in a terminal and a CI log. */
+/** A copy whose stack is ours to set, and whose text, which may quote an input, is inert in a terminal and a CI log. */
 function printedSafely(error: unknown): Error {
-  const message = logSafe(printableLines(messageOf(error)))
-  const cause = error instanceof ModelSpecsError ? error.cause : error
-  return new ModelSpecsError(message, cause === undefined ? undefined : { cause })
+  const inert = (text: string): string => logSafe(printableLines(text))
+  const origin = error instanceof ModelSpecsError ? error.cause : error
+  if (!(origin instanceof Error)) return new ModelSpecsError(inert(messageOf(error)))
+  // Its stack shows the line of the model or the callback that threw.
+  const cause = Object.assign(new Error(inert(origin.message)), { name: origin.name, stack: inert(origin.stack ?? '') })
+  return new ModelSpecsError(inert(messageOf(error)), { cause })
 }

@@ -15,18 +15,20 @@ export function modelSpecs(options: ModelSpecsOptions = {}): Plugin {
   validatePluginOptions(options)
   return {
     name: 'vitest-model-specs',
+    config({ test }) {
+      // Left external, the setup file would run only for a worker's first file under `isolate: false`.
+      // Vitest has read this list by the time of the hook below.
+      if (test?.server?.deps?.inline === true) return undefined
+      return { test: { server: { deps: { inline: [/\/vitest-model-specs\/dist\/vitest\/setup\.js/] } } } }
+    },
     configureVitest({ project, vitest }) {
       // The matchers need Node.
       if (project.config.browser?.enabled) return
       project.provide(PROVIDED, providedOf(options, project.config.root))
 
       // First, so that the user's setup files and hooks run inside ours.
-      const { setupFiles, server } = project.config
+      const { setupFiles } = project.config
       if (!setupFiles.includes(setupFile)) setupFiles.unshift(setupFile)
-      // Left external, it would run only for a worker's first file under `isolate: false`.
-      server.deps ??= {}
-      server.deps.inline ??= []
-      if (Array.isArray(server.deps.inline)) server.deps.inline.push(/vitest-model-specs\/dist\/vitest\/setup\.js/)
 
       // Here and not in the `config` hook, where it would displace the default reporter and `--reporter` would drop it.
       // Each project's config may load a copy of this module, so the reporter is known by a field and not by its class.

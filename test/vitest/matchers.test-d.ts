@@ -70,3 +70,13 @@ test('inputs follow the model, into callbacks', () => {
   // @ts-expect-error: not an option
   expect(tone).mft(cases, { label: 'calm', maxFailRate: 0.1 })
 })
+
+test('a checkpoint takes texts and pairs, and the cases say which', () => {
+  const checkpoint = fromPretrained('folder')
+  expect(checkpoint).inv([{ input: 'a', label: 'x' }], perturb.typos())
+  expect(checkpoint).inv(['a', 'b'] as const, (text) => text.trim())
+  expect(checkpoint).dir(template(['{a}', 'b'], { a: ['x'] }), perturb.swapPair(), { direction: 'up' })
+  expectTypeOf(check.inv(checkpoint, cases, perturb.typos())).resolves.toEqualTypeOf<Result<string>>()
+  // @ts-expect-error: typos change a text, not a pair
+  expect(checkpoint).inv([['a', 'b']], perturb.typos())
+})

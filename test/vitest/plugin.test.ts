@@ -157,7 +157,7 @@ describe('reports', () => {
   test('GitHub Actions gets a job summary', async () => {
     const project = userProject({ 'model-specs/a.spec.ts': spec(check('summarised')) })
     await project.vitest([], { GITHUB_STEP_SUMMARY: join(project.folder, 'summary.md') })
-    expect(project.read('summary.md')).toMatch(/Model specs[^]*summarised/)
+    expect(project.read('summary.md')).toMatch(/Model specs[\s\S]*summarised/)
   })
 
   test.each([

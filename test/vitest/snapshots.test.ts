@@ -55,7 +55,7 @@ test('fails a model that fixes ten cases and breaks ten others, until -u', async
   const before = project.read(SNAPSHOT)
   const { code, output } = await project.vitest([], { WRONG: TEN_OTHERS })
   expect(code).toBe(1)
-  expect(output).toMatch(/10 cases got worse since the snapshot[^]*case 10/)
+  expect(output).toMatch(/10 cases got worse since the snapshot[\s\S]*case 10/)
   expect(project.read(SNAPSHOT)).toBe(before)
 
   expect((await project.vitest(['-u'], { WRONG: TEN_OTHERS })).code).toBe(0)
@@ -117,7 +117,7 @@ test('an adversarial case that is now wrong unattacked is a regression', async (
     test('t', () => expect(steady).adversarial(labelled, { attack: attack.deepWordBug(), snapshot: true }))`)
   const { code, output } = await project.vitest([], { MISSED: 'second sentence' })
   expect(code).toBe(1)
-  expect(output).toMatch(/1 case got worse[^]*second sentence/)
+  expect(output).toMatch(/1 case got worse[\s\S]*second sentence/)
 })
 
 test('entries of tests that are gone are named, and pruned only by -u on a whole run', async () => {

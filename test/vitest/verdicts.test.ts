@@ -160,7 +160,7 @@ describe('a check that cannot be judged', () => {
     const project = projectOf(`test('empty', () => expect(tone).mft([], { label: 'x' }))`, {
       'model-specs/b.spec.ts': `throw new Error('no data file')`,
     })
-    expect((await project.vitest()).output).toMatch(/× error[^]*Could not be judged/)
+    expect((await project.vitest()).output).toMatch(/× error[\s\S]*Could not be judged/)
     expect(project.json('.model-specs/run.json').errors).toMatchObject([
       { file: SPEC, name: 'empty', kind: 'mft' },
       { file: 'model-specs/b.spec.ts', message: 'no data file' },
@@ -253,11 +253,11 @@ test('each check is recorded under its own test: concurrent, repeated or named a
 })
 
 test("users' text stays text in the terminal and in a CI log", async () => {
-  const hostile = JSON.stringify('x\n::error::boom \u001b[2J ##[error]boom')
+  const TEXT = 'x\n::error::boom \u001b[2J ##[error]boom'
   const project = projectOf(`
-    test('failing', () => expect(tone).mft([${hostile}], { label: 'positive' }))
-    test('throwing', () => expect((text) => { throw new Error(text) }).mft([${hostile}], { label: 'positive' }))`)
-  const { code, stdout, raw } = await project.vitest()
+    test('failing', () => expect(tone).mft([process.env.TEXT], { label: 'positive' }))
+    test('throwing', () => expect((text) => { throw new Error(text) }).mft([process.env.TEXT], { label: 'positive' }))`)
+  const { code, stdout, raw } = await project.vitest([], { TEXT })
   expect(code).toBe(1)
   expect(stdout).toContain('Model specs')
   expect(raw).not.toMatch(/^\s*::error|##\[/m)
