@@ -1,5 +1,18 @@
 // A folder of src/ imports only those before it in this list.
-const layers = ['core', 'stats', 'models', 'cases', 'perturb', 'attacks', 'checks', 'gate', 'report', 'vitest', 'cli']
+const layers = [
+  'core',
+  'stats',
+  'models',
+  'cases',
+  'perturb',
+  'attacks',
+  'checks',
+  'gate',
+  'report',
+  'vitest',
+  'init',
+  'cli',
+]
 
 module.exports = {
   forbidden: [

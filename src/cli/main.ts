@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module'
 import { cac } from 'cac'
-import { ModelSpecsError } from '../core/errors.js'
+import { hasCode, ModelSpecsError } from '../core/errors.js'
 import { nearest, printableLines, show } from '../core/show.js'
 import { logSafe } from '../report/log-safe.js'
 import { registerAugment } from './augment.js'
@@ -15,7 +15,8 @@ import { registerReport } from './report.js'
 const COULD_NOT_RUN = 2
 
 const cli = cac('model-specs')
-for (const register of [registerInit, registerReport, registerCompare, registerExport, registerAugment, registerCache]) register(cli)
+for (const register of [registerInit, registerReport, registerCompare, registerExport, registerAugment, registerCache])
+  register(cli)
 cli.help()
 cli.version(createRequire(import.meta.url)('../../package.json').version)
 
@@ -32,6 +33,11 @@ async function main(): Promise<void> {
     `There is no command ${show(args[0])}. Did you mean "${meant}"? To run the specs, use npx vitest model-specs.`,
   )
 }
+
+// A reader that has seen enough, such as `head`, is no error and must not change the exit code.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error
+})
 
 main().catch((error: Error) => {
   const hint = error.name === 'CACError' ? `. See model-specs ${cli.matchedCommandName} --help.` : ''

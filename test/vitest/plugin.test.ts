@@ -50,13 +50,16 @@ describe('the rest of the project', () => {
   test('configured reporters still report, and JSON and JUnit carry the rate', async () => {
     const project = userProject({
       'model-specs/a.spec.ts': spec(check('t')),
-      'vitest.config.ts': config('', `reporters: ['json', ['junit', { outputFile: 'junit.xml' }]]`),
+      'vitest.config.ts': config(
+        '',
+        `reporters: [['json', { outputFile: 'out.json' }], ['junit', { outputFile: 'junit.xml' }]]`,
+      ),
     })
-    const { stdout, output } = await project.vitest()
-    const [{ meta }] = JSON.parse(stdout).testResults[0].assertionResults
+    const { stdout } = await project.vitest()
+    const [{ meta }] = project.json('out.json').testResults[0].assertionResults
     expect(meta.modelSpecs).toMatchObject([{ kind: 'mft', failureRate: 0.5, budget: 0.5 }])
     expect(project.read('junit.xml')).toContain('<property name="mft" value="t: 1 of 2 failed, 50.0%')
-    expect(output).toContain('Model specs')
+    expect(stdout).toContain('Model specs')
   })
 
   test('projects keep their own settings and snapshots, and share one summary', async () => {
