@@ -48,7 +48,7 @@ export function addDataFlags(command: Command): Command {
 }
 
 /** `--hold-out` for `holdOut`. */
-export function flagName(key: string): string {
+function flagName(key: string): string {
   return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`
 }
 
@@ -57,6 +57,12 @@ export function validateFlags(command: string, flags: Flags, rules: Readonly<Rec
   for (const [key, flagRule] of Object.entries(rules)) {
     if (flags[key] !== undefined) validateValue(command, flagName(key), flags[key], flagRule)
   }
+}
+
+/** Throws if any of `dependents` is given without the flag that it belongs to. */
+export function requireFlag(flags: Flags, key: string, dependents: readonly string[]): void {
+  const stray = flags[key] === undefined ? dependents.find((name) => flags[name] !== undefined) : undefined
+  if (stray) throw new ModelSpecsError(`${flagName(stray)} belongs to ${flagName(key)}. Add that, or leave it out.`)
 }
 
 /** The values of a flag that may be repeated. */

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'cac'
-import { ModelSpecsError } from '../core/errors.js'
 import { toPath } from '../core/files.js'
 import { is, type Rule, rule } from '../core/options.js'
 import { counted, printable } from '../core/show.js'
@@ -15,8 +14,8 @@ import {
   DATA_FLAGS,
   dataOptionsOf,
   type Flags,
-  flagName,
   oneValue,
+  requireFlag,
   validateFlags,
   valuesOf,
   withFlagNames,
@@ -105,12 +104,6 @@ function optionsOf(filters: readonly string[], flags: Flags): TrainingOptions {
     holdOut: holdOut === undefined ? undefined : { share: holdOut, by: flags.splitBy?.toString() },
     seed,
   }
-}
-
-/** Throws if any of `dependents` is given without the flag that it belongs to. */
-export function requireFlag(flags: Flags, key: string, dependents: readonly string[]): void {
-  const stray = flags[key] === undefined ? dependents.find((name) => flags[name] !== undefined) : undefined
-  if (stray) throw new ModelSpecsError(`${flagName(stray)} belongs to ${flagName(key)}. Add that, or leave it out.`)
 }
 
 function written(rows: readonly TrainingRow[], path: string): string {

@@ -3,8 +3,10 @@ import { ModelSpecsError } from '../core/errors.js'
 import { toPath, writeAtomically } from '../core/files.js'
 import { counted, printable, show } from '../core/show.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
+import { type Flags as AnyFlags, requireFlag } from './data-flags.js'
+import { addFailureFlags, exportFailures, FAILURE_FLAGS } from './export-failures.js'
 
-interface Flags {
+interface Flags extends AnyFlags {
   inputs?: string | number | boolean
   missing?: boolean
   model?: string | number
@@ -15,18 +17,32 @@ interface Flags {
 const DEFAULT_FILE = 'inputs.jsonl'
 
 export function registerExport(cli: CAC): void {
-  cli
-    .command('export [...filters]', 'Write the inputs that the specs ask of fromPredictions(), as JSON Lines')
-    .option('--inputs [file]', `The file to write (default: ${DEFAULT_FILE})`)
+  const command = cli
+    .command(
+      'export [...filters]',
+      'Write failures as training data, or the inputs that the specs ask of fromPredictions()',
+    )
+    .option('--inputs [file]', `Write the inputs as JSON Lines (default: ${DEFAULT_FILE})`)
     .option('--missing', 'Only the inputs that have no prediction yet')
-    .option('--model <name>', 'Only the inputs of the model with this name')
+    .option('--model <name>', 'Only the inputs or failures of the model with this name')
     .example('model-specs export --inputs')
     .example('model-specs export sentiment --inputs todo.jsonl --missing -- --config vitest.specs.ts')
-    .action(run)
+  addFailureFlags(command).action(run)
 }
 
 async function run(filters: string[], flags: Flags): Promise<void> {
-  if (!flags.inputs) throw new ModelSpecsError('Say what to export: model-specs export --inputs [file].')
+  if (!flags.inputs && !flags.failures)
+    throw new ModelSpecsError('Say what to export: --failures [file] or --inputs [file].')
+  if (flags.inputs && flags.failures)
+    throw new ModelSpecsError('--failures and --inputs are two exports. Give one of them.')
+  requireFlag(flags, 'failures', FAILURE_FLAGS)
+  requireFlag(flags, 'inputs', ['missing'])
+  if (flags.inputs) return writeInputs(filters, flags)
+  if (flags['--'].length === 0) return exportFailures(filters.map(String), flags)
+  throw new ModelSpecsError('--failures reads a run file and starts no Vitest. Leave out what follows "--".')
+}
+
+async function writeInputs(filters: string[], flags: Flags): Promise<void> {
   const file = flags.inputs === true ? DEFAULT_FILE : String(flags.inputs)
   // Otherwise `--inputs my.spec.ts`, meant as a filter, would overwrite that spec.
   if (!/\.(jsonl|ndjson)$/i.test(file)) {

@@ -100,16 +100,16 @@ function familiesIn(run: Run, data: readonly TestCase<unknown>[]): Families {
 }
 
 function joinByValue(families: Families, rows: readonly TrainingRow[], key: string): string[] {
-  const valueOf = ({ input, meta }: TrainingRow): string | undefined => groupValue({ input, meta }, key) || undefined
-  const keyed = rows.filter((row) => valueOf(row) !== undefined)
+  const valueIn = ({ input, meta }: TrainingRow): string | undefined => groupValue({ input, meta }, key) || undefined
+  const keyed = rows.filter((row) => valueIn(row) !== undefined)
   if (keyed.length === 0) {
     const keys = [...new Set(rows.flatMap(({ meta = {} }) => Object.keys(meta)))]
     const fix = keys.length > 0 ? `Use one of ${showList(keys)}.` : 'They have no slots and no other columns.'
     throw new ModelSpecsError(`--split-by is ${show(key)}, which no row has. ${fix}`)
   }
   // No text's key has a space in it.
-  for (const row of keyed) families.join(textKey(row.input), `value ${valueOf(row)}`)
-  const without = rows.filter((row) => row.source !== 'data' && valueOf(row) === undefined).length
+  for (const row of keyed) families.join(textKey(row.input), `value ${valueIn(row)}`)
+  const without = rows.filter((row) => row.source !== 'data' && valueIn(row) === undefined).length
   return without > 0
     ? [`There is no ${show(key)} in ${counted(without, 'failure')}, so each is split by its text.`]
     : []
