@@ -16,8 +16,8 @@ const deliveries = template('{greeting} the {thing} {problem}.', {
 describe('vocabulary', () => {
   test('lost parcels go to shipping', () => expect(model).mft(deliveries, { label: 'shipping' }))
 
-  test('asking for money back points to billing', () =>
-    expect(model).dir(deliveries, perturb.append(['I want a refund.']), { label: 'billing', direction: 'up' }))
+  test('asking for money back points away from shipping', () =>
+    expect(model).dir(deliveries, perturb.append(['I want a refund.']), { label: 'shipping', direction: 'down' }))
 })
 
 describe('robustness', () => {

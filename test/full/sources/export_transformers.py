@@ -1,11 +1,13 @@
 """Exports checkpoints in the layout that transformers.js reads, into the folder given, with PyTorch's answers."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
 import torch
 import transformers
+from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import quantize_dynamic
 
 folder = Path(sys.argv[1])
@@ -81,6 +83,8 @@ class Writer(torch.nn.Module):
 writer = Writer()
 pieces = transformers.AutoTokenizer.from_pretrained("distilbert/distilgpt2", pad_token="<|endoftext|>")
 export("writer", writer, pieces)
+# @xenova/transformers reads only the older form of a tokenizer's merges.
+shutil.copyfile(hf_hub_download("distilbert/distilgpt2", "tokenizer.json"), folder / "writer/tokenizer.json")
 
 expected = {
     "texts": TEXTS,

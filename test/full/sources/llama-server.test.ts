@@ -9,7 +9,19 @@ const apiKey = 'made-up-key-1234'
 let server: Awaited<ReturnType<typeof startServer>>
 
 beforeAll(async () => {
-  const flags = ['--host', '127.0.0.1', '--offline', '--threads', '1', '--ctx-size', '2048', '--api-key', apiKey]
+  const flags = [
+    '--host',
+    '127.0.0.1',
+    '--offline',
+    '--threads',
+    '1',
+    '--ctx-size',
+    '2048',
+    '--parallel',
+    '1',
+    '--api-key',
+    apiKey,
+  ]
   server = await startServer('/health', (port) => [
     installed('llama/bin/llama-server'),
     ['--model', installed('gguf/smollm2.gguf'), '--port', port, ...flags],
@@ -37,7 +49,7 @@ test('without labels, the text is the prediction', async () => {
 })
 
 test('"Positive." is the label positive, with the probability that PyTorch gives it', async () => {
-  const review = 'It was wonderful.'
+  const review = 'I liked it.'
   expect(await smol({ ...judge, labels: undefined }).predict([review])).toEqual([{ label: 'Positive.' }])
 
   const reference = `

@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-def keep(name, model, inputs, **settings):
+def keep(name, model, asked, **settings):
     pathlib.Path(name).mkdir()
     joblib.dump(model, f"{name}/model.joblib")
     settings.update(name=name, implementation="mlserver_sklearn.SKLearnModel", parameters={"uri": "./model.joblib"})
     pathlib.Path(name, "model-settings.json").write_text(json.dumps(settings))
-    return model.predict_proba(inputs).tolist()
+    return model.predict_proba(asked).tolist()
 
 flowers, species = load_iris(return_X_y=True)
 orders = pandas.DataFrame({"channel": ["web", "shop"], "price": [1, 9.5]})

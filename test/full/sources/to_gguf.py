@@ -49,8 +49,7 @@ for name, weight in load_file(folder / "model.safetensors").items():
     if name.endswith(("q_proj.weight", "k_proj.weight")):
         # transformers rotates the two halves of a head against each other, llama.cpp neighbouring rows.
         weight = weight.reshape(-1, 2, head_size // 2, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
-    precision = np.float32 if weight.ndim == 1 else np.float16
-    writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weight.astype(np.float32).astype(precision))
+    writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weight.astype(np.float32))
 
 writer.write_header_to_file()
 writer.write_kv_data_to_file()
