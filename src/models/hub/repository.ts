@@ -85,8 +85,13 @@ async function resolveCommit(target: Target): Promise<{ commit: string; unreacha
 
     return { commit }
   } catch (error) {
-    if (cached && error instanceof HubFailure) return { commit: cached, unreachable: explain(target, error) }
-    throw error
+    if (!cached || !(error instanceof HubFailure)) throw error
+    if (!settings.offline) {
+      process.stderr.write(
+        `model-specs: using the cached ${target.id}, since the Hub could not be asked for a newer one (${error.message}).\n`,
+      )
+    }
+    return { commit: cached, unreachable: explain(target, error) }
   }
 }
 

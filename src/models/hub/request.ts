@@ -32,10 +32,11 @@ export interface RemoteFile {
 }
 
 const MOST_REDIRECTS = 10
+const CONNECT_MS = 10_000
 
 /** Asks about a file without following the redirect to its storage host, which knows neither commit nor hash. */
 export async function headFile(settings: HubSettings, url: string, timeoutMs: number): Promise<RemoteFile> {
-  const reply = await send(settings, url, { method: 'HEAD', signal: AbortSignal.timeout(timeoutMs) })
+  const reply = await send({ ...settings, timeoutMs }, url, { method: 'HEAD', signal: AbortSignal.timeout(timeoutMs) })
   await reply.body.dump()
   const commit = header(reply, 'x-repo-commit') ?? ''
   const etag = (header(reply, 'x-linked-etag') ?? header(reply, 'etag') ?? '').replace(/^W\/|"/g, '')
@@ -80,7 +81,7 @@ async function sendOnce(settings: HubSettings, url: URL, { method, headers, sign
   const undici = await import('undici')
   const trusted = settings.token !== undefined && url.origin === new URL(settings.endpoint).origin
   const proxied = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'].some((name) => process.env[name])
-  const connect = { timeout: settings.timeoutMs }
+  const connect = { timeout: Math.min(settings.timeoutMs, CONNECT_MS) }
   try {
     const reply = undici.request(url, {
       method,

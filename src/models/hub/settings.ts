@@ -18,7 +18,7 @@ const DEFAULT_TIMEOUT_SECONDS = 20
 
 export function hubSettings(env = process.env): HubSettings {
   const home = expandHome(env.HF_HOME || join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface'))
-  const seconds = Number(env.HF_HUB_DOWNLOAD_TIMEOUT)
+  const seconds = Math.max(Number(env.HF_HUB_DOWNLOAD_TIMEOUT) || 0, Number(env.HF_HUB_ETAG_TIMEOUT) || 0)
   return {
     endpoint: checkedEndpoint(env.HF_ENDPOINT || 'https://huggingface.co'),
     cacheDir: expandHome(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub')),

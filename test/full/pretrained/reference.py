@@ -34,6 +34,28 @@ def save_with_head(model, folder, head, config=None, dtype="float32", shard="50G
     loaded.to(getattr(torch, dtype)).save_pretrained(folder, max_shard_size=shard)
 
 
+def save_as_onnx(model, folder, model_type, head, outputs):
+    """A small seeded model of another architecture with the given model's tokenizer, as safetensors and as ONNX."""
+    torch.manual_seed(0)
+    tokenizer = hf.AutoTokenizer.from_pretrained(model)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 48}
+    config = hf.AutoConfig.for_model(model_type, vocab_size=len(tokenizer), initializer_range=0.2, **sizes)
+    network = getattr(hf, head).from_config(config, attn_implementation="eager").eval()
+    tokenizer.save_pretrained(folder)
+    network.save_pretrained(folder)
+    tokens = tokenizer("an example", "a pair", return_tensors="pt")
+    names = [name for name in ("input_ids", "attention_mask", "token_type_ids") if name in tokens]
+    torch.onnx.export(
+        network,
+        (dict(tokens),),
+        os.path.join(folder, "model.onnx"),
+        input_names=names,
+        output_names=outputs,
+        dynamic_axes={name: {1: "tokens"} for name in names},
+        dynamo=False,
+    )
+
+
 def pipeline(task, model):
     return hf.pipeline(task, model, device="cpu", dtype=torch.float32)
 

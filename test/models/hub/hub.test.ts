@@ -16,6 +16,12 @@ const WEIGHTS = 'model.safetensors'
 const ask = (id = ID, options = {}) => fromPretrained(id, options).predict(['a good film'])
 const cached = ({ home }, ...path: string[]) => join(home, 'hub', 'models--owner--tiny', ...path)
 
+function silenceStderr() {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  onTestFinished(() => write.mockRestore())
+  return write
+}
+
 test("a model is fetched into Python's layout, and answers as its folder does", async () => {
   const hub = await standInHub(tinyCheckpoint())
   expect(await ask()).toEqual(await ask(tempFolder(hub.files)))
@@ -38,6 +44,7 @@ describe('once cached', () => {
     )
     Object.assign(hub, { commit: 'b'.repeat(40), files: tinyCheckpoint({}, 'bert', tinyWeights('bert', 2, 1)) })
     expect(await ask()).not.toEqual(first)
+    silenceStderr()
     expect(await ask(ID, { revision: 'a'.repeat(40) })).toEqual(first)
   })
 
@@ -55,7 +62,9 @@ describe('once cached', () => {
     const first = await ask(ID, { revision: 'refs/pr/1' })
     hub.requests.length = 0
     fail(hub)
+    const notices = silenceStderr()
     expect(await ask(ID, { revision: 'refs/pr/1' })).toEqual(first)
+    expect(String(notices.mock.calls).includes(`using the cached ${ID}`)).toBe(!process.env.HF_HUB_OFFLINE)
     expect(hub.requests.length).toBeLessThanOrEqual(requests)
   })
 
@@ -68,6 +77,7 @@ describe('once cached', () => {
     })
     await expect(ask()).rejects.toThrow('HTTP 503')
     hub.close()
+    silenceStderr()
     expect(await ask()).toEqual(first)
   })
 })
