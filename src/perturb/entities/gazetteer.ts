@@ -85,12 +85,11 @@ const CITY = /^(city|town|port|(national|state|provincial) capital)$/
 /** The kind of place that a name can mean. WordNet knows towns that the lists lack. */
 export function placeKind(name: string, { places }: Gazetteer): string | undefined {
   const key = keyOf(name)
-  return (
-    places.get(key) ??
-    (instanceKinds(key)
-      .flat()
-      .some((kind) => CITY.test(kind))
-      ? 'city'
-      : undefined)
-  )
+  const listed = places.get(key)
+  // A region that is named after its city mostly means the city.
+  const isSettled =
+    listed !== undefined && (listed !== 'region' || otherPlaces().some((place) => keyOf(place.name) === key))
+  return !isSettled && instanceKinds(key).flat().some(isCityKind) ? 'city' : listed
 }
+
+export const isCityKind = (kind: string): boolean => CITY.test(kind)

@@ -5,7 +5,8 @@ import { applyEdits, type Edit, matchCase } from '../../core/text.js'
 import { englishPerturbation } from '../english.js'
 import type { Perturbation } from '../perturbation.js'
 import { keyOf, loadGazetteer, otherPlaces, usStates } from './gazetteer.js'
-import { findPlaces, type PlaceMention } from './place-mentions.js'
+import { findPlaces } from './place-mentions.js'
+import type { PlaceMention } from './place-patterns.js'
 import { type Run, runText } from './runs.js'
 import {
   inCaseOf,

@@ -1,32 +1,27 @@
-import { once, readRows } from '../../cases/lexicon-files.js'
-import { type Gazetteer, keyOf, otherPlaces, placeKind, usStates } from './gazetteer.js'
+import { type Gazetteer, isCityKind, keyOf, placeKind } from './gazetteer.js'
 import { notPeople } from './person-cues.js'
+import {
+  addressAt,
+  aliases,
+  featureAt,
+  isPartOfAddress,
+  nameOf,
+  type PlaceMention,
+  unknownTownAt,
+} from './place-patterns.js'
 import { capitalisedRuns, endsLongerName, isInQuotedTitle, type Run, runText, startsLongerName } from './runs.js'
 import { isCapitalised, oneOf, startsSentence, type Token, wordAfter, wordBefore } from './tokens.js'
 import {
   instanceKinds,
+  isAuxiliary,
   isDictionaryWord,
   isEverydayWord,
+  isFiniteVerb,
   isFunctionWord,
   isPreposition,
   isTravel,
+  usualPartOfSpeech,
 } from './vocabulary.js'
-
-export interface PlaceMention {
-  run: Run
-  /** The same for each name of a place: "NYC" and "New York". */
-  id: string
-  /** `city`, `country`, `state`, `region`, `continent`, or a word beside the name, such as `Lake`. */
-  kind: string
-  /** False for a word that may mean something else here: "Turkey", "Charlotte". */
-  isSure: boolean
-  /** The state or country after a city: "Austin, TX". */
-  within?: { run: Run; kind: 'state' | 'code' | 'country' }
-}
-
-const aliases = once(
-  () => new Map(readRows('entities/place-aliases', ['alias', 'name']).map(({ alias, name }) => [alias, name])),
-)
 
 const isLocative = oneOf('in near via into throughout across outside')
 const isDirection = oneOf('to from of for at')
@@ -34,6 +29,7 @@ const isDirection = oneOf('to from of for at')
 const isSportWord = oneOf(`
   season league match matches game games cup championship tournament playoffs goal goals scored beat coach club team
   fan fans`)
+const isComparison = oneOf('as like')
 const isVisit = oneOf('visit visits visited visiting')
 
 export function findPlaces(tokens: readonly Token[], known: Gazetteer): PlaceMention[] {
@@ -50,8 +46,11 @@ export function findPlaces(tokens: readonly Token[], known: Gazetteer): PlaceMen
       unknownTownAt(run, known)
     const isRepeat = found.length > 0 && found.at(-1)!.run.at(-1)!.end > run[0]!.start
     const isInName =
-      isInQuotedTitle(run) || endsLongerName(run) || (/^ ?&/.test(run.at(-1)!.gapAfter) && startsLongerName(run))
-    if (place && !isRepeat && !isInName) found.push(place)
+      (run.at(-1)!.gapAfter === '' && run.at(-1)!.next !== undefined) ||
+      isInQuotedTitle(run) ||
+      endsLongerName(run) ||
+      (/^ ?&/.test(run.at(-1)!.gapAfter) && startsLongerName(run))
+    if (place && !isRepeat && !isInName && !isPartOfAddress(place, found.at(-1))) found.push(place)
   }
   return found
 }
@@ -86,70 +85,6 @@ function lowerCasePlaces(tokens: readonly Token[], known: Gazetteer): Run[] {
   })
 }
 
-const nameOf = (run: Run): string => aliases().get(runText(run)) ?? runText(run)
-
-/** A town and its state or country. The town need not be a known one: "in Tarnville, Ohio". */
-function addressAt(run: Run, following: Run | undefined, known: Gazetteer): PlaceMention | undefined {
-  const isSplit = run.length > 1 && isStateCode(run.slice(-1))
-  const [town, region] = isSplit ? [run.slice(0, -1), run.slice(-1)] : [run, following]
-  if (!region || region[0]!.previous !== town.at(-1)) return undefined
-  if (!isSplit && !/^ ?, ?$/.test(region[0]!.gapBefore)) return undefined
-  const isState = usStates().some(({ name }) => name === runText(region))
-  const isCountry = known.places.get(keyOf(nameOf(region))) === 'country'
-  const kind = isStateCode(region) ? 'code' : isState ? 'state' : isCountry ? 'country' : undefined
-  const townKind = placeKind(nameOf(town), known)
-  const before = wordBefore(town[0])
-  const isNewTown =
-    !townKind && !isSplit && !featureAt(town) && town.length < 3 && /^(in|near|from)$/.test(before?.lower ?? '')
-  if (!kind || (townKind !== 'city' && !isNewTown)) return undefined
-  return { run: town, id: keyOf(nameOf(town)), kind: 'city', isSure: true, within: { run: region, kind } }
-}
-
-function isStateCode(run: Run): boolean {
-  return (
-    /^D\.?C\.?$/.test(runText(run)) ||
-    usStates().some(
-      ({ code }) =>
-        code === runText(run) ||
-        (code === runText(run).toUpperCase() && /^(Ca|Tx|Fl|Ny|Nj|Nc|Az|Ga|Va)$/.test(runText(run))),
-    )
-  )
-}
-
-/** "Lake Erie", "Monroe County": the word that gives the kind stays. */
-function featureAt(run: Run): PlaceMention | undefined {
-  const kindAt = /^(Lake|Mount)$/.test(run[0]!.text) ? 0 : run.length - 1
-  const kind = run[kindAt]!.text
-  const name = run.toSpliced(kindAt, 1)
-  if (name.length !== 1 || !otherPlaces().some((place) => place.kind === kind)) return undefined
-  if (isDictionaryWord(name[0]!) && (kind !== 'County' || startsSentence(name[0]!))) return undefined
-  return /^(Rhode|Salt)$/.test(name[0]!.text) ? undefined : { run: name, id: keyOf(runText(run)), kind, isSure: true }
-}
-
-/** "the village of Tarnville", "born in Tarnville". */
-function unknownTownAt(run: Run, known: Gazetteer): PlaceMention | undefined {
-  const before = wordBefore(run[0])
-  const cue = `${wordBefore(before)?.text} ${before?.text}`
-  const isCued =
-    /^((village|town|city|suburb|north|south|east|west) of|(born|died|lives|lived|located|based) in|\S+ near)$/.test(
-      cue,
-    )
-  const isRare = (word: Token) =>
-    /\p{Ll}/u.test(word.text) &&
-    !isDictionaryWord(word) &&
-    !known.otherNames.has(word.lower) &&
-    !known.firstNames.has(keyOf(word.text))
-  if (
-    !isCued ||
-    run.length > 2 ||
-    !run.every(isRare) ||
-    run.at(-1)!.clitic ||
-    instanceKinds(keyOf(runText(run))).length > 0
-  )
-    return undefined
-  return { run, id: keyOf(runText(run)), kind: 'city', isSure: true }
-}
-
 function placeAt(
   run: Run,
   earlier: PlaceMention | undefined,
@@ -165,9 +100,30 @@ function placeAt(
   const isPlaced =
     isLocative(preposition) || isVisit(preposition) || (isDirection(preposition) && isTravel(wordBefore(preposition)))
   const followsPlace = earlier?.isSure === true && [first.previous, before?.previous].includes(earlier.run.at(-1))
-  const needsCue = isAboutSport || isAmbiguous(run, known)
+  const neighbour = before?.lower === 'and' ? wordBefore(before) : before
+  const isBesidePerson =
+    neighbour !== undefined && known.familiarNames.has(neighbour.lower) && !placeKind(neighbour.text, known)
+  const needsCue =
+    isAboutSport ||
+    isBesidePerson ||
+    isAmbiguous(run, known) ||
+    ((!isPreposition(preposition) || isComparison(preposition)) && mayNameOtherThing(run, kind, known))
   const isSure = !needsCue || (run.at(-1)!.clitic === '' && (isPlaced || followsPlace))
   return { run, id: keyOf(name), kind, isSure }
+}
+
+/** Without a preposition: a character ("Rome smiles"), a title, a brand ("Springfield rifles") or a channel. */
+function mayNameOtherThing(run: Run, kind: string, known: Gazetteer): boolean {
+  if (/["“]$/.test(run[0]!.gapBefore)) return true
+  if (kind !== 'city') return false
+  const next = wordAfter(run.at(-1))
+  const isFamous = run.length > 1 || known.famousPlaces.has(keyOf(nameOf(run))) || aliases().has(runText(run))
+  const { previous, gapBefore } = run[0]!
+  const isAfterOtherName =
+    gapBefore.includes(',') && previous !== undefined && isCapitalised(previous) && !startsSentence(previous)
+  const isBareOpener =
+    startsSentence(run[0]!) && run.at(-1)!.clitic === '' && !isFunctionWord(next) && usualPartOfSpeech(next) !== 'noun'
+  return !isFamous || isAfterOtherName || isBareOpener || (isFiniteVerb(next) && !isAuxiliary(next))
 }
 
 /** "Southern California". */
@@ -178,11 +134,19 @@ function isPartOfPlace(run: Run, known: Gazetteer): boolean {
 
 function isAmbiguous(run: Run, known: Gazetteer): boolean {
   const [first, key] = [run[0]!, keyOf(runText(run))]
-  if (aliases().has(runText(run))) return /^(LA|SF|DC|Holland)$/.test(first.text)
-  if (/^(jordan|chad|jersey|guinea|georgia|virginia)$/.test(key)) return true
+  if (aliases().has(runText(run)))
+    return /^(LA|SF|DC|Holland)$/.test(first.text) || (first.text === 'USA' && wordBefore(first)?.lower !== 'the')
+  if (/^(jordan|chad|jersey|guinea|georgia|virginia|alaska)$/.test(key)) return true
   if (key === 'turkey') return startsSentence(first)
   if (known.famousPlaces.has(key)) return false
   if (!known.places.has(key) || run.every(isDictionaryWord)) return true
+  // WordNet also knows the people that towns are named after.
+  if (
+    known.places.get(key) === 'city' &&
+    run.length === 1 &&
+    instanceKinds(key).some((kinds) => !kinds.some(isCityKind))
+  )
+    return true
   const isName = known.firstNames.has(keyOf(first.text)) || known.lastNames.has(key) || notPeople().has(key)
   return isName && !/^(san|santa|el)$/.test(first.lower)
 }

@@ -59,6 +59,8 @@ test.each([
   'In Boston I read the Boston Globe.',
   'Barcelona beat them in the second match.',
   'I copied it from Micro SD.',
+  'They served on the U.S.S Osprey.',
+  'I saw Emily and Lincoln there.',
   'Je suis à Paris avec mes amis.',
   '',
 ])('skips %j', async (text) => {
