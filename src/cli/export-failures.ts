@@ -37,12 +37,11 @@ const RULES = {
   splitBy: oneValue,
   seed: is.integer,
   force: is.boolean,
-  mix: oneValue,
   sample: is.count,
 }
 
 /** The flags that mean nothing without `--failures`. */
-export const FAILURE_FLAGS = [...Object.keys(RULES), ...DATA_FLAGS]
+export const FAILURE_FLAGS = [...Object.keys(RULES), 'mix', ...DATA_FLAGS]
 
 export function addFailureFlags(command: Command): Command {
   command
@@ -54,8 +53,8 @@ export function addFailureFlags(command: Command): Command {
     .option('--split-by <key>', 'Keep rows on one side if they agree in this slot, meta key or column')
     .option('--seed <number>', 'Another seed gives another split, sample and order (default: 0)')
     .option('--force', 'Replace a file that this command did not write')
-    .option('--mix <file>', 'Add the rows of this data file. The flags below describe it')
-    .option('--sample <count>', 'Add no more than this many of its rows')
+    .option('--mix <file>', 'Add the rows of this data file, which the flags below describe. May be repeated')
+    .option('--sample <count>', 'Add no more than this many rows of each file')
   return addDataFlags(command)
     .example('model-specs export --failures')
     .example('model-specs export negation --failures train.csv --mix reviews.csv --labels 0=NEG,1=POS --hold-out 0.2')
@@ -64,11 +63,11 @@ export function addFailureFlags(command: Command): Command {
 export async function exportFailures(filters: readonly string[], flags: Flags): Promise<void> {
   const options = optionsOf(filters, flags)
   const file = flags.failures === true ? `failures.${flags.format ?? 'jsonl'}` : String(flags.failures)
-  const format = sheetFormatOf(COMMAND, file, flags.format)
+  const format = sheetFormatOf(COMMAND, file, flags.format, 'Filters go before --failures.')
   const heldOutFile = file.replace(/\.\w+$/, '.held-out$&')
   const files = options.holdOut ? [file, heldOutFile] : [file]
   const runFile = toPath(flags.run?.toString() ?? DEFAULT_RUN)
-  const inputs = options.mix ? [runFile, options.mix.path] : [runFile]
+  const inputs = [runFile, ...(options.mix?.paths ?? [])]
   for (const path of files)
     await assertReplaceable(path, { inputs, marks: TRAINING_COLUMNS, force: flags.force === true })
 
@@ -95,12 +94,12 @@ function optionsOf(filters: readonly string[], flags: Flags): TrainingOptions {
   requireFlag(flags, 'mix', ['sample', ...DATA_FLAGS])
   requireFlag(flags, 'holdOut', ['splitBy'])
   const { guesses, sample, holdOut, seed = 0 } = flags as { guesses?: boolean } & Record<string, number | undefined>
-  const path = flags.mix?.toString()
+  const paths = valuesOf(COMMAND, flags, 'mix')?.map(toPath)
   return {
     filters,
     models: valuesOf(COMMAND, flags, 'model'),
     guesses,
-    mix: path === undefined ? undefined : { path: toPath(path), options: dataOptionsOf(COMMAND, flags), sample },
+    mix: paths && { paths: [...new Set(paths)], options: dataOptionsOf(COMMAND, flags), sample },
     holdOut: holdOut === undefined ? undefined : { share: holdOut, by: flags.splitBy?.toString() },
     seed,
   }

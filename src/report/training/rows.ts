@@ -29,7 +29,7 @@ export const LEFT_OUT = {
   onlyWrong: 'with only a wrong label (notLabel)',
   multiLabel: 'from a multi-label model, where a spec names only one label of the set',
   expected: 'from checks under .not or test.fails, whose labels may be wrong on purpose: use reportOnly instead',
-  repeated: 'with a text and label that another row has',
+  repeated: 'as repeats: a failing text is written once',
   contradicted: 'with a text that has another label elsewhere',
   unlabelledData: 'of the data, with no single label',
 } as const

@@ -15,7 +15,7 @@ import { LEFT_OUT, originalOf, type Reason, rowOfData, rowsOfFailure, type Train
 export interface TrainingOptions extends CheckChoice {
   /** Give a variant of an unlabelled case the model's answer to that case. */
   guesses?: boolean
-  mix?: { path: string; options: DataOptions; sample?: number }
+  mix?: { paths: readonly string[]; options: DataOptions; sample?: number }
   holdOut?: { share: number; by?: string }
   seed: number
 }
@@ -28,7 +28,7 @@ export interface TrainingSet {
   notes: string[]
 }
 
-/** A run's failures with their right labels, mixed with a data file and split. */
+/** A run's failures with their right labels, mixed with data files and split. */
 export async function trainingSet(run: Run, options: TrainingOptions): Promise<TrainingSet> {
   const { guesses = false, mix, holdOut, seed } = options
   const checks = chooseChecks(run, options)
@@ -45,12 +45,17 @@ export async function trainingSet(run: Run, options: TrainingOptions): Promise<T
   const failures = checks.flatMap((check) =>
     check.failures.flatMap((one) => usable(rowsOfFailure(check, one, guesses))),
   )
-  const file = mix && (await readDataFile(mix.path, mix.options, QUESTION_INPUT))
-  const data = file?.cases.flatMap((testCase) => usable(rowOfData(testCase, basename(mix!.path)))) ?? []
-  if (file && data.length === 0) {
-    throw new ModelSpecsError(`No row of ${show(mix.path)} has a single label. Name their column with --label.`)
+  const files: { cases: TestCase<unknown>[]; rows: TrainingRow[] }[] = []
+  for (const path of mix?.paths ?? []) {
+    const { cases, notes: onFile } = await readDataFile(path, mix!.options, QUESTION_INPUT)
+    const rows = cases.flatMap((testCase) => usable(rowOfData(testCase, basename(path))))
+    if (rows.length === 0) {
+      throw new ModelSpecsError(`No row of ${show(path)} has a single label. Name their column with --label.`)
+    }
+    if (failures.length > 0) notes.push(...onFile, ...checkFit(rows, failures, checks))
+    files.push({ cases, rows })
   }
-  if (file && failures.length > 0) notes.push(...file.notes, ...checkFit(data, failures, checks))
+  const data = files.flatMap(({ rows }) => rows)
 
   const distinct = withoutTwins([...failures, ...data], leaveOut)
   if (distinct.every(({ source }) => source === 'data')) {
@@ -67,8 +72,18 @@ export async function trainingSet(run: Run, options: TrainingOptions): Promise<T
     )
   }
 
-  const rows = withDataSampled(distinct, mix?.sample, seed)
-  const families = holdOut && familiesIn(run, file?.cases ?? [])
+  const rows = withDataSampled(
+    distinct,
+    files.map((file) => file.rows),
+    mix?.sample,
+    seed,
+  )
+  const families =
+    holdOut &&
+    familiesIn(
+      run,
+      files.flatMap(({ cases }) => cases),
+    )
   if (holdOut?.by !== undefined) notes.push(...joinByValue(families!, [...failures, ...data], holdOut.by))
   const held = families ? chooseHeldOut(rows, families, holdOut.share, seed) : new Set<TrainingRow>()
   if (holdOut) notes.push(...checkSplit(rows, held, holdOut.share))
@@ -82,11 +97,20 @@ export async function trainingSet(run: Run, options: TrainingOptions): Promise<T
   }
 }
 
-function withDataSampled(rows: TrainingRow[], size: number | undefined, seed: number): TrainingRow[] {
+/** The failures among `rows`, and at most `size` of each file's. */
+function withDataSampled(
+  rows: TrainingRow[],
+  files: readonly TrainingRow[][],
+  size: number | undefined,
+  seed: number,
+): TrainingRow[] {
   if (size === undefined) return rows
-  const data = rows.filter(({ source }) => source === 'data')
-  const sample = inSeededOrder(data, ({ input }) => inputText(input), `sample:${seed}`).slice(0, size)
-  return [...rows.filter(({ source }) => source !== 'data'), ...sample]
+  const kept = new Set(rows)
+  const sampleOf = (file: TrainingRow[]): TrainingRow[] =>
+    inSeededOrder(file, ({ input }) => inputText(input), `sample:${seed}`)
+      .filter((row) => kept.has(row))
+      .slice(0, size)
+  return [...rows.filter(({ source }) => source !== 'data'), ...files.flatMap(sampleOf)]
 }
 
 /** Every tie that is on record counts, also where one end of it is not exported. */

@@ -46,7 +46,7 @@ test('no two rows that go back to one case are on different sides', async () => 
   await fc.assert(
     fc.asyncProperty(fc.integer(), fc.integer({ min: 10, max: 90 }), async (seed, percent) => {
       const holdOut = { share: percent / 100 }
-      const { training, heldOut } = await trainingSet(run, { seed, holdOut, mix: { path, options: {} } })
+      const { training, heldOut } = await trainingSet(run, { seed, holdOut, mix: { paths: [path], options: {} } })
       const trained = numbersIn(training)
       expect([...numbersIn(heldOut)].filter((number) => trained.has(number))).toEqual([])
       expect(training.length + heldOut.length).toBe(4 * 40 + 160)

@@ -10,7 +10,7 @@ const exported = async (checks, options = {}, rest = {}) => {
   return { ...set, rows: set.training.map(({ input, label }) => `${input} → ${label}`).sort() }
 }
 const known = () => check.mft(tone, ['anchor'], { label: 'bad' })
-const mixOf = (content, options = {}) => ({ path: join(tempFolder({ 'data.csv': content }), 'data.csv'), options })
+const mixOf = (content, options = {}) => ({ paths: [join(tempFolder({ 'data.csv': content }), 'data.csv')], options })
 
 describe('a failure gets the label that the spec gives', () => {
   const good = [{ input: 'a', label: 'good' }]
@@ -106,10 +106,7 @@ describe('one text in several places', () => {
       c: says('y', ['torn']),
     })
     expect(rows).toEqual(['twice → x'])
-    expect(leftOut).toEqual([
-      expect.stringMatching(/^1 .*another row has/),
-      expect.stringMatching(/^2 .*another label/),
-    ])
+    expect(leftOut).toEqual([expect.stringMatching(/^1 .*as repeats/), expect.stringMatching(/^2 .*another label/)])
   })
 
   test('a guess gives way to a known label', async () => {
@@ -133,6 +130,15 @@ describe('mixing in data', () => {
     expect(rows).toEqual(['anchor → bad', 'awful → bad', 'fine → good'])
     expect(leftOut).toEqual(['1 of the data, with no single label'])
     expect((await exported({ known: known() }, { mix: { ...mix, sample: 1 } })).rows).toHaveLength(2)
+  })
+
+  test('samples each of several files', async () => {
+    const paths = ['text,label\na,good\nb,good\nc,good', 'label,sentence\nbad,d\nbad,anchor'].flatMap(
+      (text) => mixOf(text).paths,
+    )
+    const { rows } = await exported({ known: known() }, { mix: { paths, options: {}, sample: 1 } })
+    expect(rows).toHaveLength(3)
+    expect(rows).toEqual(expect.arrayContaining(['anchor → bad', 'd → bad', expect.stringMatching(/^[abc] → good/)]))
   })
 
   test.each([
