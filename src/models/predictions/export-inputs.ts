@@ -1,14 +1,12 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
-import { createRequire } from 'node:module'
+import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { ModelSpecsError } from '../../core/errors.js'
 import { portablePath } from '../../core/files.js'
 import { compareText } from '../../core/json.js'
 import { printable, shorten, show, showList } from '../../core/show.js'
+import { type VitestReport, vitestReport } from '../../core/vitest-process.js'
 import { asciiJson } from '../python-json.js'
 import { RECORDING_VARIABLE, type Recording, readRecordings } from './recording.js'
 
@@ -30,21 +28,12 @@ export interface ExportedInputs {
   unfinished: string[]
 }
 
-/** What we read of Vitest's JSON report. */
-interface Report {
-  testResults: {
-    name: string
-    message?: string
-    assertionResults: { fullName: string; status: string; failureMessages?: string[] | null }[]
-  }[]
-}
-
 /** Runs the specs in a mode in which `fromPredictions` notes what it is asked, and gathers the notes. */
 export async function exportInputs(options: ExportOptions): Promise<ExportedInputs> {
   const { vitestArguments, model, missing, target } = options
   const folder = await mkdtemp(join(tmpdir(), 'model-specs-'))
   try {
-    const unfinished = unfinishedIn(await runVitest(vitestArguments, folder))
+    const unfinished = unfinishedIn(await vitestReport(vitestArguments, { [RECORDING_VARIABLE]: folder }))
     const all = await readRecordings(folder)
     if (all.some(({ file }) => file === target)) {
       throw new ModelSpecsError(`${target} is where the specs read predictions from. Write the inputs to another file.`)
@@ -72,35 +61,7 @@ function select(recordings: Recording[], model: string | undefined, unfinished: 
   throw new ModelSpecsError(`No fromPredictions() model is named ${show(model)}. The specs have ${showList(names)}.`)
 }
 
-async function runVitest(vitestArguments: readonly string[], folder: string): Promise<Report> {
-  const report = join(folder, 'report.json')
-  const ours = ['--reporter=json', `--outputFile=${report}`, '--bail=0', '--retry=0']
-  const vitest = spawn(process.execPath, [vitestProgram(), 'run', ...vitestArguments, ...ours], {
-    env: { ...process.env, [RECORDING_VARIABLE]: folder },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  })
-  const [code, signal] = await once(vitest, 'close')
-  const text = await readFile(report, 'utf8').catch(() => {
-    throw new ModelSpecsError(
-      `Vitest ended (${signal ?? `code ${code}`}) before it ran the specs. See its output above.`,
-    )
-  })
-  return JSON.parse(text)
-}
-
-function vitestProgram(): string {
-  try {
-    const require = createRequire(resolve('package.json'))
-    const manifest = require.resolve('vitest/package.json')
-    return join(dirname(manifest), require(manifest).bin.vitest)
-  } catch {
-    throw new ModelSpecsError(
-      `Vitest is not installed in ${process.cwd()}. Run this in the project that has the specs.`,
-    )
-  }
-}
-
-function unfinishedIn({ testResults }: Report): string[] {
+function unfinishedIn({ testResults }: VitestReport): string[] {
   const entry = (where: string, why = ''): string =>
     printable(
       `${where}: ${shorten(
