@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import * as attack from '../../src/attacks/index.js'
+import { check } from '../../src/checks/check.js'
+import { fromPretrained } from '../../src/models/from-pretrained.js'
+
+const model = fromPretrained('distilbert/distilbert-base-uncased-finetuned-sst-2-english')
+const reviews = [
+  'The plot is silly, but the actors are good.',
+  'A slow film with a few funny scenes.',
+  'The room was small and the staff seemed friendly.',
+  'A strange little story that I often remember.',
+  'It is a long and serious movie about a difficult subject, and it leaves the viewer feeling sad.',
+]
+
+test.each([
+  { name: 'deepWordBug', recipe: attack.deepWordBug() },
+  { name: 'textBugger', recipe: attack.textBugger() },
+  { name: 'textFooler', recipe: attack.textFooler() },
+  { name: 'bae', recipe: attack.bae({ strict: false }) },
+  { name: 'hotFlip', recipe: attack.hotFlip() },
+])('$name fools a real model, and its examples replay', async ({ recipe }) => {
+  const { failures, attack: summary } = await check.adversarial(model, reviews, { attack: recipe, maxQueries: 20 })
+  expect(failures.length).toBeGreaterThan(0)
+  expect(summary!.meanQueries).toBeLessThanOrEqual(20)
+  const again = await model.predict(failures.map(({ variant }) => variant!))
+  for (const [index, { prediction }] of failures.entries()) expect(again[index].label).not.toBe(prediction.label)
+})
+
+test('strict bae puts in close words, and no opposite', async () => {
+  const asked: string[] = []
+  const steady = (text: string) => asked.push(text) && 'same'
+  await check.adversarial(steady, ['The food was very good.'], { attack: attack.bae() })
+  expect(asked).toContain('The food was very nice.')
+  expect(asked).not.toContain('The food was very bad.')
+})
