@@ -31,7 +31,7 @@ describe('robustness', () => {
 
   // Known weakness: a misspelt word is on neither list. The snapshot fails the test if one more case breaks.
   test('typos do not matter', () =>
-    expect(wordList).inv(praise, perturb.typos(), { maxFailureRate: 0.95, snapshot: true }))
+    expect(wordList).inv(praise, perturb.typos(), { maxFailureRate: 0.91, snapshot: true }))
 })
 
 describe('negation', () => {

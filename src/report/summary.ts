@@ -3,7 +3,7 @@ import { counted, percent, printable, shorten } from '../core/show.js'
 import type { CheckRecord, Run } from '../gate/records.js'
 import { logSafe } from './log-safe.js'
 import { type Cell, capabilityMatrix } from './matrix.js'
-import { KIND_NAMES, rowNames } from './overview.js'
+import { KIND_NAMES } from './overview.js'
 import { rateSentence, statusOf } from './words.js'
 
 const MOST_NAMED = 10
@@ -57,7 +57,9 @@ export function runSummary(run: Run, extras: SummaryExtras): string {
 function table(run: Run): string[] {
   const { kinds, rows } = capabilityMatrix(run)
   if (rows.length === 0) return []
-  const names = ['capability', ...rowNames(rows).map((name) => printable(shorten(name, 60)))]
+  const files = rows.map(({ file, project }) => printable(project ? `[${project}] ${file}` : file))
+  const indent = new Set(files).size > 1 ? '  ' : ''
+  const names = ['capability', ...rows.map(({ capability }) => indent + printable(shorten(capability, 60)))]
   const nameWidth = Math.max(...names.map(({ length }) => length))
   const columns = kinds.map((kind) => {
     const cells = rows.map((row) => row.cells[kind])
@@ -68,9 +70,11 @@ function table(run: Run): string[] {
       return (cell ? LOOKS[cell.status].paint : colors.dim)(text.padEnd(kind === kinds.at(-1) ? 0 : width))
     })
   })
-  return names.map((name, line) =>
+  const [header, ...lines] = names.map((name, line) =>
     [(line === 0 ? colors.dim : String)(name.padEnd(nameWidth)), ...columns.map((column) => column[line])].join('   '),
   )
+  const startsFile = (row: number): boolean => indent !== '' && files[row] !== files[row - 1]
+  return [header!, ...lines.flatMap((line, row) => (startsFile(row) ? [colors.dim(files[row]!), line] : [line]))]
 }
 
 function cellText(cell: Cell | undefined): string {

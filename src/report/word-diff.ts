@@ -33,5 +33,11 @@ export function wordDiff(before: string, after: string): Piece[] {
     if (!added) change.from += text
     if (!removed) change.to += text
   }
-  return pieces
+  return pieces.flatMap(withoutSharedSpace)
+}
+
+/** The diff may match the wrong one of two spaces, which leaves the other on both sides of a change. */
+function withoutSharedSpace(piece: Piece): Piece[] {
+  if ('same' in piece || !piece.from.endsWith(' ') || !piece.to.endsWith(' ')) return [piece]
+  return [{ from: piece.from.slice(0, -1), to: piece.to.slice(0, -1) }, { same: ' ' }]
 }
