@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { dataset } from '../../src/cases/dataset/dataset.js'
+import { withContext } from '../../src/core/context.js'
 import { loadEngine } from '../../src/models/engine.js'
 import { fromPretrained } from '../../src/models/from-pretrained.js'
 import { sharedData } from '../real/shared-data.js'
@@ -41,11 +42,10 @@ async function askPython(request: object) {
   return JSON.parse(value)
 }
 
-// Outside a test there is no disk cache, so every answer is computed.
 const model = fromPretrained(MODEL)
 async function ours(texts: string[]): Promise<Timing> {
   const [started, cpu] = [performance.now(), process.cpuUsage()]
-  const labels = (await model.predict(texts)).map(({ label }) => label)
+  const labels = (await withContext({ cacheDir: undefined }, () => model.predict(texts))).map(({ label }) => label)
   const { user, system } = process.cpuUsage(cpu)
   return { labels, seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6 }
 }
