@@ -10,6 +10,9 @@ const layers = [
   'gate',
   'report',
   'vitest',
+  'explain',
+  'explore',
+  'relations',
   'init',
   'cli',
 ]

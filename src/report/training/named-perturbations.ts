@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { ModelSpecsError, messageOf } from '../../core/errors.js'
+import { basename } from 'node:path'
+import { ModelSpecsError } from '../../core/errors.js'
 import { nearest, show, showList } from '../../core/show.js'
+import { importUserModule, type ModuleChoice, moduleChoice } from '../../core/user-module.js'
 import * as perturb from '../../perturb/index.js'
 import { type Perturbation, skipReasonOf } from '../../perturb/perturbation.js'
 
@@ -15,15 +15,14 @@ export interface NamedPerturbation {
 
 const NEED_ARGUMENTS = ['append', 'chain', 'on', 'oneOf', 'prepend', 'replace']
 const NAMES = Object.keys(perturb).filter((name) => !NEED_ARGUMENTS.includes(name) && name !== 'negate')
-const MODULE = /^(.+\.[cm]?[jt]s)(?:#(.+))?$/
 
 /** Each choice is a module, with `#name` for one of its exports, or names from `perturb` joined by commas. */
 export async function loadPerturbations(choices: readonly string[]): Promise<NamedPerturbation[]> {
   const loaded: NamedPerturbation[] = []
-  const split = choices.flatMap((choice) => (existsSync(MODULE.exec(choice)?.[1] ?? '') ? choice : choice.split(',')))
+  const split = choices.flatMap((choice) => (existsSync(moduleChoice(choice)?.file ?? '') ? choice : choice.split(',')))
   for (const choice of new Set(split.map((text) => text.trim()))) {
-    const [, file, name] = MODULE.exec(choice) ?? []
-    loaded.push(...(file === undefined ? [builtIn(choice)] : await fromModule(file, name)))
+    const module = moduleChoice(choice)
+    loaded.push(...(module ? await fromModule(module) : [builtIn(choice)]))
   }
   return loaded
 }
@@ -39,7 +38,7 @@ function builtIn(name: string): NamedPerturbation {
   }
   if (!NAMES.includes(name)) {
     throw new ModelSpecsError(
-      `There is no perturbation ${show(name)}. Did you mean "${nearest(name, NAMES)}"? Give the path of a .js module, or any of ${showList(NAMES, NAMES.length)}.`,
+      `There is no perturbation ${show(name)}. Did you mean "${nearest(name, NAMES)}"? Give the path of a module, or any of ${showList(NAMES, NAMES.length)}.`,
     )
   }
   const made = (perturb as unknown as Record<string, () => Perturbation<unknown>>)[name]!()
@@ -60,9 +59,8 @@ function onAnyText(change: Perturbation<unknown>): Perturbation<unknown> {
 }
 
 /** The export that is named, else the default one, else all of them. Each is a perturbation or a list. */
-async function fromModule(path: string, wanted: string | undefined): Promise<NamedPerturbation[]> {
-  const file = resolve(path)
-  const exported = await importModule(file)
+async function fromModule({ file, name: wanted }: ModuleChoice): Promise<NamedPerturbation[]> {
+  const exported = await importUserModule(file, '--with')
   const names = wanted === undefined && !('default' in exported) ? Object.keys(exported) : [wanted ?? 'default']
   const found = names.flatMap((key) => {
     const list = [exported[key]].flat()
@@ -81,15 +79,4 @@ async function fromModule(path: string, wanted: string | undefined): Promise<Nam
   })
   if (found.length > 0) return found
   throw new ModelSpecsError(`${file} exports no perturbation. Write one as "export default (text, random) => …".`)
-}
-
-async function importModule(file: string): Promise<Record<string, unknown>> {
-  if (!existsSync(file)) throw new ModelSpecsError(`There is no module at ${file}. Check the path after --with.`)
-  try {
-    return await import(pathToFileURL(file).href)
-  } catch (error) {
-    const needsLoader = file.endsWith('ts') && !(process.features as { typescript?: unknown }).typescript
-    const fix = needsLoader ? ' This Node does not read TypeScript: use a .js file, or Node 22.18 or later.' : ''
-    throw new ModelSpecsError(`Could not load ${file}: ${messageOf(error)}.${fix}`, { cause: error })
-  }
 }

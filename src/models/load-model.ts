@@ -1,0 +1,46 @@
+import { basename } from 'node:path'
+import { ModelSpecsError } from '../core/errors.js'
+import { isRecord } from '../core/json.js'
+import { show, showList } from '../core/show.js'
+import { importUserModule, type ModuleChoice, moduleChoice } from '../core/user-module.js'
+import { fromPretrained } from './from-pretrained.js'
+import { type Model, type ModelLike, modelOnBackend, unwrapModel } from './model.js'
+
+/** How every command's help describes `--model`. */
+export const MODEL_FLAG_HELP =
+  'A checkpoint (Hub id or folder), or a module that exports a model, as in ./model.ts#name'
+
+/** The model that a command was given: a checkpoint, or a module that exports one. */
+export async function loadModel<I = string>(
+  choice: string,
+  checkpoint = (idOrFolder: string) => fromPretrained(idOrFolder) as unknown as Model<I>,
+): Promise<Model<I>> {
+  const module = moduleChoice(choice)
+  return module ? exportedModel(module) : checkpoint(choice)
+}
+
+/** The export that is named, else the default one, else `model`, else the only one that is a model. */
+async function exportedModel<I>({ file, name }: ModuleChoice): Promise<Model<I>> {
+  const exported = await importUserModule(file, '--model')
+  const models = Object.keys(exported).filter((key) => isModel(exported[key]))
+  const usual = ['default', 'model'].find((key) => key in exported)
+  const key = name ?? usual ?? (models.length === 1 ? models[0] : undefined)
+  if (key === undefined || !models.includes(key)) {
+    const problem = key === undefined ? 'exports no single model' : `exports no model as ${show(key)}`
+    const fix = models.length
+      ? `Add #name to its path, with one of ${showList(models)}.`
+      : 'Write "export default fromPretrained(…)", or any other model or function.'
+    throw new ModelSpecsError(`${file} ${problem}. ${fix}`)
+  }
+  const model = exported[key] as ModelLike<I>
+  const own = typeof model === 'function' ? undefined : model
+  return modelOnBackend(
+    own?.name ?? (key === 'default' ? basename(file) : key),
+    own?.labels,
+    unwrapModel(model).backend,
+  )
+}
+
+function isModel(value: unknown): boolean {
+  return typeof value === 'function' || (isRecord(value) && typeof value.predict === 'function')
+}
