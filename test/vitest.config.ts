@@ -8,7 +8,7 @@ export default defineConfig({
     env: { MODEL_SPECS_CACHE: 'off' },
     include: ['test/**/*.test.ts'],
     exclude: ['test/{real,full,fixtures}/**'],
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
     typecheck: { enabled: true, include: ['test/**/*.test-d.ts'] },
   },

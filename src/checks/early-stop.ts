@@ -22,12 +22,19 @@ export function earlyStopChunks<T>(
     const { failed, total } = progress
     if (total < settings.minCases || !skipsAllowed(progress, settings)) return false
     const left = size - done
+    if (!skipsWillBeAllowed(left, atLook)) return false
     const passesNow = withinBudget(progress, settings)
     const againstAllOdds = { failed: passesNow ? failed + left : failed, total: total + left }
     if (withinBudget(againstAllOdds, settings) === passesNow) return true
     const budget = settings.budget!
     // With `confidence`, a low rate may still need more cases to bring its bound within the budget.
     return atLook && isSettled({ failed, judged: total, size, budget }) && (passesNow || failed / total > budget)
+  }
+
+  function skipsWillBeAllowed(left: number, atLook: boolean): boolean {
+    const { total, skipped, skipReasons } = progress
+    if (skipsAllowed({ total, skipped: skipped + left, skipReasons }, settings)) return true
+    return atLook && isSettled({ failed: skipped, judged: done, size, budget: settings.maxSkipRate! })
   }
 
   function* chunks(): Generator<T[]> {

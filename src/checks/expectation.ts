@@ -1,7 +1,6 @@
 import { ModelSpecsError } from '../core/errors.js'
 import { canonicalJson } from '../core/json.js'
-import { hasLabel, isLabelValue } from '../core/labels.js'
-import { rule } from '../core/options.js'
+import { hasLabel, isLabelValue, labelOrLabels } from '../core/labels.js'
 import { show } from '../core/show.js'
 import type { Prediction, TestCase } from '../core/types.js'
 
@@ -13,10 +12,6 @@ export interface Expectation {
   /** Canonical JSON. */
   output?: string
 }
-
-export const labelOrLabels = rule('a label or a list of labels', (value) =>
-  Array.isArray(value) ? value.length > 0 && value.every(isLabelValue) : isLabelValue(value),
-)
 
 /** The expectation of a case or of a check's options, if there is one. */
 export function expectationOf(source: Partial<TestCase<unknown>>): Expectation | undefined {

@@ -49,12 +49,27 @@ export class GroupTally {
       .map(([value, counts]) => groupRate(value, counts))
       .sort((a, b) => b.failureRate - a.failureRate || b.total - a.total || compareText(a.value, b.value))
     const judged = groups.filter(({ total }) => total > 0)
+    if (maxGap !== undefined || maxGroupRate !== undefined) this.requireEveryGroupJudged(groups)
     if (maxGap !== undefined && judged.length < 2) {
       throw new ModelSpecsError(
         `${owner}: maxGap needs two groups, but every judged case has ${key} = ${show(judged[0]!.value)}. Add cases with another value.`,
       )
     }
     return { key, groups, gap: judged[0]!.failureRate - judged.at(-1)!.failureRate, maxGap, maxGroupRate }
+  }
+
+  private requireEveryGroupJudged(groups: readonly GroupRate[]): void {
+    const { key, settings } = this
+    if (this.counts.has(NO_VALUE)) {
+      throw new ModelSpecsError(
+        `${settings.owner}: some cases have no ${show(key)}, so they belong to no group. Give them one, or filter them out.`,
+      )
+    }
+    const unjudged = groups.find(({ total }) => total === 0)
+    if (!unjudged) return
+    throw new ModelSpecsError(
+      `${settings.owner}: every case with ${key} = ${show(unjudged.value)} was skipped, so that group cannot be held to its limit. Give it cases that the check applies to, or filter it out.`,
+    )
   }
 }
 

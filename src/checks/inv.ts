@@ -11,6 +11,7 @@ import {
   type Quantity,
   quantityOf,
   requireProbabilities,
+  requireRoomToFail,
   type ScoreFunction,
 } from './quantity.js'
 import { callUsers } from './user-function.js'
@@ -56,7 +57,9 @@ export function planInv<I>(...args: VariantArguments<I, InvOptions>): Plan<I> {
       // A regression model's label never changes, so only its score can fail the case.
       const watched = score ?? (original.score !== undefined && !equals ? Object.keys(original.scores!)[0] : undefined)
       if (watched === undefined) return changedAnswers(group, tolerance, equals)
-      return spread(await quantityOf('inv()', watched, group), tolerance)
+      const quantity = await quantityOf('inv()', watched, group)
+      if (quantity.bounded) requireRoomToFail('inv()', tolerance)
+      return spread(quantity, tolerance)
     },
   })
 }
@@ -65,6 +68,7 @@ async function changedAnswers(group: Answered, tolerance: number, equals: InvOpt
   const original = group.predictions[0]!
   if (original.score === undefined && scoreOf(original, original.label) !== undefined) {
     requireProbabilities('inv()', group)
+    requireRoomToFail('inv()', tolerance)
   }
   const offences: Offence[] = []
   for (const [position, variant] of group.predictions.entries()) {

@@ -1,5 +1,6 @@
 import { ModelSpecsError } from '../core/errors.js'
 import { areProbabilities, scoreOf, unknownLabelError } from '../core/labels.js'
+import { is, validateValue } from '../core/options.js'
 import { show } from '../core/show.js'
 import type { Awaitable, LabelValue, Prediction } from '../core/types.js'
 import { callUsers } from './user-function.js'
@@ -28,6 +29,11 @@ export async function quantityOf(owner: string, score: LabelValue | ScoreFunctio
     const value = scoreOf(prediction, name)
     if (value !== undefined) return value
     const input = show(group.inputs[position])
+    if (prediction.scores && prediction.score === undefined && Object.keys(prediction.scores).length === 1) {
+      throw new ModelSpecsError(
+        `${owner} needs the score of ${show(name)} for ${input}, but model ${show(group.model)} gave only that of ${show(prediction.label)}. Return the scores of all labels, or pass a function as score.`,
+      )
+    }
     if (prediction.scores) {
       const fix = `${owner} needs its score for ${input}: name one that the model gives, or return the scores of all labels.`
       throw unknownLabelError(group.model, name, Object.keys(prediction.scores), fix)
@@ -45,6 +51,15 @@ export function requireProbabilities(owner: string, { model, inputs, predictions
   throw new ModelSpecsError(
     `${owner} reads probabilities, but model ${show(model)} gave ${show(predictions[position]!.scores)} for ${show(inputs[position])}, outside 0 to 1. If these are logits, apply softmax. To compare them as they are, pass a function as score.`,
   )
+}
+
+/** No probability moves by more than 1, so with such a tolerance nothing could fail. */
+export function requireRoomToFail(owner: string, tolerance: number): void {
+  validateValue(owner, 'the tolerance of a probability', tolerance, {
+    ...is.rate,
+    expected: 'below 1',
+    accepts: () => tolerance < 1,
+  })
 }
 
 async function computed(

@@ -12,10 +12,17 @@ export interface Context {
   /** Where predictions are kept on disk. Unset turns the cache off. */
   cacheDir?: string
   maxCacheMegabytes?: number
+  /** Is told which files of the cache answers were taken from, and which were dropped as out of date. */
+  cacheLog?: CacheLog
   /** Aborts when the test times out or the run is cancelled. */
   signal?: AbortSignal
   /** Is told of each batch that starts, so that the worker does not end in the middle of native code. */
   onBatch?(batch: Promise<unknown>): void
+}
+
+export interface CacheLog {
+  read: Set<string>
+  dropped: Set<string>
 }
 
 interface State {

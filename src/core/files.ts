@@ -22,10 +22,10 @@ export async function writeAtomically(path: string, content: string | Buffer): P
   await writeFileAtomic(path, content)
 }
 
-/** Makes a folder that git ignores, so that users need not edit their own `.gitignore`. */
-export async function makeIgnoredFolder(folder: string): Promise<void> {
+/** Makes a folder in which git ignores these names, by default all, so that users need not edit their `.gitignore`. */
+export async function makeIgnoredFolder(folder: string, names: readonly string[] = ['*']): Promise<void> {
   await mkdir(folder, { recursive: true })
-  await writeFile(join(folder, '.gitignore'), '*\n', { flag: 'wx' }).catch((error: unknown) => {
+  await writeFile(join(folder, '.gitignore'), `${names.join('\n')}\n`, { flag: 'wx' }).catch((error: unknown) => {
     if (!hasCode(error, 'EEXIST')) throw error
   })
 }

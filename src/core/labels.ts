@@ -1,4 +1,5 @@
 import { ModelSpecsError } from './errors.js'
+import { rule } from './options.js'
 import { nearest, show, showList } from './show.js'
 import type { LabelValue, Prediction } from './types.js'
 
@@ -8,6 +9,10 @@ export const MARGIN = 1e-9
 export function isLabelValue(value: unknown): value is LabelValue {
   return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)
 }
+
+export const labelOrLabels = rule('a label or a list of labels', (value) =>
+  Array.isArray(value) ? value.length > 0 && value.every(isLabelValue) : isLabelValue(value),
+)
 
 /** The name with the highest score. Among equal scores the first wins, in the order of `labels` if given. */
 export function topLabel(scores: Readonly<Record<string, number>>, labels?: readonly string[]): string {

@@ -6,8 +6,9 @@ const EXAMPLES_KEPT = 10
 
 /** Gathers what run files and snapshots need beyond a result's failures. */
 export class CaseLog {
-  /** A skip that hangs on the model's answer is here too: that case is known, and did not fail. */
   readonly passingIds: string[] = []
+  /** Cases that were skipped for the model's answer, as in DIR. Another model may be judged on them. */
+  readonly skippedIds: string[] = []
   readonly wrong: ChangedCase[] = []
   /** Those among the passing cases that `watched` names. */
   readonly watchedPasses: ChangedCase[] = []
@@ -21,11 +22,9 @@ export class CaseLog {
     if (kept.length < EXAMPLES_KEPT) kept.push(example)
     if (!identity) return
     const id = caseId(identity)
-    if (outcome === 'wrong') {
-      this.wrong.push({ id, ...example })
-      return
-    }
-    this.passingIds.push(id)
-    if (this.watched.has(id)) this.watchedPasses.push({ id, ...example })
+    if (outcome === 'wrong') this.wrong.push({ id, ...example })
+    else if (outcome === 'skip') this.skippedIds.push(id)
+    else this.passingIds.push(id)
+    if (outcome === 'pass' && this.watched.has(id)) this.watchedPasses.push({ id, ...example })
   }
 }

@@ -43,7 +43,7 @@ export interface CheckRecord extends Result, CheckPlace {
   reportOnly?: boolean
   /** Set under `.not` or `test.fails`, where the spec asks for a miss. */
   expectedToMiss?: boolean
-  /** The ids of the cases that did not fail. With the ids in `failures`, they are what runs are compared on. */
+  /** The ids of the cases that passed. With the ids in `failures`, they are what runs are compared on. */
   passingIds: string[]
   /** The ids of adversarial cases that the model gets wrong unattacked. They are skipped, and worse than failing. */
   wrongIds: string[]

@@ -112,9 +112,15 @@ function entryOf(result: Result, log: CaseLog, stored: SnapshotEntry | undefined
     )
   }
   const old = stored?.kind === result.kind ? stored : undefined
-  const failing = store(result.failures, old?.failing)
+  // A failure that can no longer be judged is not fixed, and must not offset a regression.
+  const skipped = new Set(log.skippedIds)
+  const unjudged = old?.failing.filter(({ id }) => skipped.has(id)) ?? []
+  const failing = [
+    ...store(result.failures, old?.failing),
+    ...unjudged.map((line) => (redact ? { id: line.id } : line)),
+  ]
   const wrong = store(log.wrong, old?.wrong)
-  const passing = new Set(log.passingIds)
+  const passing = new Set([...log.passingIds, ...log.skippedIds])
   for (const { id } of [...failing, ...wrong]) passing.delete(id)
   return { kind: result.kind, failing, wrong, passing: [...passing] }
 }

@@ -19,20 +19,20 @@ export interface Connection<I> extends Description {
   predict(inputs: readonly I[]): Promise<Prediction[]>
 }
 
-/** What stands behind a model. `fresh` goes past the disk cache. */
-export type Backend<I> = (options: { fresh: boolean }) => Promise<Connection<I>>
+/** What stands behind a model. It uses the disk cache of the context in which it is called. */
+export type Backend<I> = () => Promise<Connection<I>>
 
 /** The backend of a source. It loads once, and all its connections share one limit on concurrency and one cache. */
 export function backendOf<I>(source: Source<I>): Backend<I> {
   let loading: Promise<Backend<I>> | undefined
-  return async (options) => {
+  return async () => {
     // A failed load is tried again by the next check, since its cause may have been that one test's timeout.
     loading ??= load(source).catch((error: unknown) => {
       loading = undefined
       if (error instanceof ModelSpecsError) throw error
       throw new ModelSpecsError(`Model ${show(source.name)} could not be loaded: ${messageOf(error)}`, { cause: error })
     })
-    return (await loading)(options)
+    return (await loading)()
   }
 }
 
@@ -45,9 +45,9 @@ async function load<I>(source: Source<I>): Promise<Backend<I>> {
     identity === undefined ? undefined : cachedPredictor(source, identity, description.identity !== undefined, predict)
   const wantsAllAtOnce = source.batchSize === Number.POSITIVE_INFINITY
 
-  return async ({ fresh }) => {
+  return async () => {
     const { cacheDir } = currentContext()
-    const predictor = cached && cacheDir && !fresh ? await cached(cacheDir) : { predict, cacheHits: () => 0 }
+    const predictor = cached && cacheDir ? await cached(cacheDir) : { predict, cacheHits: () => 0 }
     return { labels, identity, wantsAllAtOnce, gradients: description.gradients, ...predictor }
   }
 }

@@ -34,13 +34,13 @@ export class LabelWatch {
     if (this.expected.size <= MAX_CLASSES) this.expected.add(label)
   }
 
-  see({ label, scores }: Prediction): void {
+  see({ label, score, scores }: Prediction): void {
     if (this.given.size <= MAX_CLASSES) this.given.add(label)
     if (!this.scoresNameLabels) return
     const names = Object.keys(scores ?? {})
     this.scoreNames ??= names
     this.scoresNameLabels =
-      names.length > 1 &&
+      (names.length > 1 || score !== undefined) &&
       names.includes(label) &&
       names.length === this.scoreNames.length &&
       this.scoreNames.every((name) => Object.hasOwn(scores!, name))
@@ -51,17 +51,19 @@ export class LabelWatch {
     const learnt = this.scoresNameLabels ? this.scoreNames : undefined
     const stranger = learnt && [...this.expected].find((label) => !learnt.includes(label))
     if (stranger !== undefined) throw unknownLabelError(this.model, stranger, learnt!, DECLARE)
-    if (!this.declared) this.refuseOtherLetterCase()
+    if (!this.declared) this.refuseOtherSpelling()
   }
 
   /** A model that gives bare labels shows only some. Still, "positive" throughout against "POSITIVE" is a slip. */
-  private refuseOtherLetterCase(): void {
+  private refuseOtherSpelling(): void {
     const given = [...this.given]
     const expected = [...this.expected]
     if (given.length > MAX_CLASSES || expected.some((label) => this.given.has(label))) return
-    const lowered = given.map((label) => label.toLowerCase())
-    if (expected.length > 0 && expected.every((label) => lowered.includes(label.toLowerCase()))) {
-      throw unknownLabelError(this.model, expected[0]!, given, DECLARE)
-    }
+    // The label of `{ output: 'x' }` is its JSON, with the quotes.
+    const plain = (label: string): string => label.toLowerCase().replace(/^"(.*)"$/s, '$1')
+    const respelt = expected.filter((label) => given.some((answer) => plain(answer) === plain(label)))
+    // In free text, one answer among many may differ by its letter case, and then simply fails.
+    const isSlip = respelt.length === expected.length || respelt.length === given.length
+    if (respelt.length > 0 && isSlip) throw unknownLabelError(this.model, respelt[0]!, given, DECLARE)
   }
 }

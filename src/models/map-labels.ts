@@ -44,8 +44,8 @@ export function mapLabels<I>(model: ModelLike<I>, map: LabelMap | Mapper, option
     options.labels ?? (typeof map === 'function' ? undefined : labels && renameAll(map, labels))
 
   // The disk cache holds the inner model's answers, so an edited map takes effect at once and needs no version.
-  const backend: Backend<I> = async (connectOptions) => {
-    const connection = await inner.backend(connectOptions)
+  const backend: Backend<I> = async () => {
+    const connection = await inner.backend()
     if (typeof map !== 'function') requireKnown(Object.keys(map), inner.name, connection.labels)
     const labels = labelsAfter(connection.labels)
     const convert = (prediction: Prediction, input: I): Prediction => {

@@ -63,6 +63,17 @@ export function runnerFor<I>(model: ModelLike<I>, repeats?: number): Promise<Run
   return startRunner(name, backend, repeats)
 }
 
+/** A function may hand back the same object each time, with new content. */
+function copyOf(answer: Answer): Answer {
+  if (!isRecord(answer) || Object.getPrototypeOf(answer) !== Object.prototype) return answer
+  const { scores, labels, output } = answer
+  const copy = { ...answer }
+  if (isRecord(scores) && !ArrayBuffer.isView(scores)) copy.scores = { ...scores }
+  if (Array.isArray(labels)) copy.labels = [...labels]
+  if (output !== undefined) copy.output = structuredClone(output)
+  return copy
+}
+
 function functionSource<I>(answer: ModelFunction<I>): Source<I> {
   const name = answer.name || 'model'
   return {
@@ -74,7 +85,7 @@ function functionSource<I>(answer: ModelFunction<I>): Source<I> {
       for (const input of inputs) {
         await pace()
         try {
-          answers.push(await answer(input))
+          answers.push(copyOf(await answer(input)))
         } catch (error) {
           throw new ModelSpecsError(`Model ${show(name)} threw on ${show(input)}: ${messageOf(error)}`, {
             cause: error,

@@ -9,7 +9,10 @@ export function combineRepeats(answers: readonly Prediction[]): { prediction: Pr
   const most = Math.max(...votes.values())
   const winner = answers[keys.findIndex((key) => votes.get(key) === most)]!
   const scores = meanScores(answers)
-  return { prediction: scores ? { ...winner, scores } : winner, agreed: votes.size === 1 }
+  const prediction = { ...winner }
+  if (scores) prediction.scores = scores
+  if (winner.score !== undefined) prediction.score = Object.values(scores!)[0]
+  return { prediction, agreed: votes.size === 1 }
 }
 
 function meanScores(answers: readonly Prediction[]): Record<string, number> | undefined {

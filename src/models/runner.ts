@@ -1,3 +1,4 @@
+import { withContext } from '../core/context.js'
 import { canonicalJson } from '../core/json.js'
 import type { Prediction } from '../core/types.js'
 import type { Backend, Connection } from './backend.js'
@@ -28,14 +29,16 @@ export interface Runner<I> {
 }
 
 export async function startRunner<I>(name: string, backend: Backend<I>, repeats = 1): Promise<Runner<I>> {
-  const connection = await backend({ fresh: repeats > 1 })
+  // Through the context, so that a cached model inside a wrapper is asked afresh too.
+  const uncached = <T>(work: () => T): T => withContext({ cacheDir: undefined }, work)
+  const connection = await (repeats > 1 ? uncached(backend) : backend())
   const labels = new LabelWatch(name, connection)
   const usage: Usage = { queries: 0, cacheHits: 0, truncated: 0, inconsistent: 0 }
   let remembered = new Map<string, Prediction>()
 
   async function askRepeatedly(inputs: readonly I[]): Promise<Prediction[]> {
     const rounds: Prediction[][] = []
-    while (rounds.length < repeats) rounds.push(await connection.predict(inputs))
+    while (rounds.length < repeats) rounds.push(await uncached(() => connection.predict(inputs)))
     return inputs.map((_, index) => {
       const { prediction, agreed } = combineRepeats(rounds.map((round) => round[index]!))
       if (!agreed) usage.inconsistent++

@@ -1,4 +1,4 @@
-import { appendFile, rm } from 'node:fs/promises'
+import { appendFile, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { makeIgnoredFolder, writeAtomically } from '../core/files.js'
 import type { Run } from '../gate/records.js'
@@ -12,7 +12,10 @@ export async function removeOutputs(outputDir: string): Promise<void> {
 }
 
 export async function writeRunFile(outputDir: string, run: Run): Promise<void> {
-  await makeIgnoredFolder(outputDir)
+  // A folder that holds the user's own files must not hide them from git.
+  const ours = [RUN_FILE, REPORT_FILE, 'cache', '.gitignore']
+  const isShared = (await readdir(outputDir).catch(() => [])).some((name) => !ours.includes(name))
+  await makeIgnoredFolder(outputDir, isShared ? ours.map((name) => `/${name}`) : undefined)
   await writeRun(join(outputDir, RUN_FILE), run)
 }
 

@@ -96,17 +96,19 @@ function listed(title: string, items: readonly string[]): string[] {
 
 function snapshotNotes(checks: readonly CheckRecord[], { unusedSnapshots, prunedSnapshots }: SummaryExtras): string[] {
   const written = checks.filter(({ snapshot }) => snapshot?.state === 'written').length
-  const changed = checks.flatMap(({ name, snapshot }) => {
-    if (snapshot?.state !== 'compared') return []
-    const { regressions, fixed, added, removed } = snapshot
-    const counts = Object.entries({ worse: regressions.length, fixed: fixed.length, new: added, removed })
-    const parts = counts
-      .filter(([, count]) => count > 0)
-      .map(([what, count]) => `${count.toLocaleString('en-US')} ${what}`)
-    return parts.length > 0 ? [`${name}: ${parts.join(', ')}`] : []
-  })
+  const changed = (worse: boolean): string[] =>
+    checks.flatMap(({ name, snapshot }) => {
+      if (snapshot?.state !== 'compared' || snapshot.regressions.length > 0 !== worse) return []
+      const { regressions, fixed, added, removed } = snapshot
+      const counts = Object.entries({ worse: regressions.length, fixed: fixed.length, new: added, removed })
+      const parts = counts
+        .filter(([, count]) => count > 0)
+        .map(([what, count]) => `${count.toLocaleString('en-US')} ${what}`)
+      return parts.length > 0 ? [`${name}: ${parts.join(', ')}`] : []
+    })
   return [
-    ...listed('Cases changed since the snapshot. Run with -u to store them, which locks fixes in:', changed),
+    ...listed('Cases got worse since the snapshot. -u would accept that as the new baseline:', changed(true)),
+    ...listed('Cases changed since the snapshot. Run with -u to store them, which locks fixes in:', changed(false)),
     ...listed('Snapshots that no test used. Run with -u to remove them:', unusedSnapshots),
     ...(written > 0 ? [`${counted(written, 'snapshot')} written.`] : []),
     ...(prunedSnapshots > 0 ? [`${counted(prunedSnapshots, 'unused snapshot')} removed.`] : []),

@@ -1,12 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { RunnerTestCase } from 'vitest'
 import type { CheckKind } from '../checks/result.js'
-import { withContext } from '../core/context.js'
+import { type CacheLog, withContext } from '../core/context.js'
 import { ModelSpecsError, messageOf } from '../core/errors.js'
 import type { CheckPlace } from '../gate/records.js'
 import { claim, placeOf } from './place.js'
 import type { Provided } from './provided.js'
-import { addOutcome, clearOutcomes, type Outcome } from './task-meta.js'
+import { addOutcome, clearOutcomes, type Ending } from './task-meta.js'
 
 /** One call of a matcher. */
 export interface Call {
@@ -18,6 +18,7 @@ export interface Call {
   /** Set once the check has ended, or the test has without it. */
   ended: boolean
   controller: AbortController
+  cacheLog: CacheLog
 }
 
 // Global, since under `isolate: false` the matchers of one file's setup may serve the hooks of another's.
@@ -70,16 +71,19 @@ export class Attempt {
     const test = placeOf(this.task)
     const fullName = typeof name === 'string' ? `${test.name} > ${name}` : test.name
     const place = { ...test, name: claim(fullName, this.names, (count) => ` #${count}`) }
-    const call = { kind, place, locate, awaited: false, ended: false, controller: new AbortController() }
+    const cacheLog = { read: new Set<string>(), dropped: new Set<string>() }
+    const call = { kind, place, locate, awaited: false, ended: false, controller: new AbortController(), cacheLog }
     if (this.controller.signal.aborted) call.controller.abort(this.controller.signal.reason)
     this.calls.push(call)
     return call
   }
 
-  record(call: Call, outcome: Outcome): void {
+  record(call: Call, outcome: Ending): void {
     if (call.ended) return
     call.ended = true
-    if (!failedRepeats.has(this.task)) addOutcome(this.task.meta, outcome)
+    const { read, dropped } = call.cacheLog
+    const cache = { read: [...read], dropped: [...dropped] }
+    if (!failedRepeats.has(this.task)) addOutcome(this.task.meta, { ...outcome, cache })
   }
 
   /** Records that a check could not be judged. */

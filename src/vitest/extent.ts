@@ -22,7 +22,7 @@ export async function whyPartial(
   results: readonly FileResult[],
   reason: TestRunEndReason,
 ): Promise<string | undefined> {
-  const { shard } = vitest.config
+  const { shard, project } = vitest.config
   const left = (await vitest.globTestSpecifications()).filter(
     (spec) =>
       isSpec(spec) &&
@@ -31,6 +31,7 @@ export async function whyPartial(
   const skipped = results.reduce((sum, { skippedTests }) => sum + skippedTests, 0)
   const reasons = [
     shard && `shard ${shard.index} of ${shard.count}`,
+    project?.length > 0 && `only the project ${project.join(', ')}`,
     reason === 'interrupted' && 'the run was stopped',
     !shard && left.length > 0 && `${counted(left.length, 'spec file')} did not run`,
     skipped > 0 && `${counted(skipped, 'test was', 'tests were')} skipped or filtered out`,

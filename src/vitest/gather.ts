@@ -2,12 +2,13 @@ import type { RunnerTask } from 'vitest'
 import type { TestModule, Vitest } from 'vitest/node'
 import { portablePath } from '../core/files.js'
 import { compareText } from '../core/json.js'
+import { show } from '../core/show.js'
 import type { CheckRecord, ErrorRecord } from '../gate/records.js'
 import { type SnapshotEntry, snapshotKey } from '../gate/snapshot-file.js'
 import { statusOf } from '../report/words.js'
 import { placeOf } from './place.js'
 import { isSpecFile, PROVIDED, type Provided } from './provided.js'
-import { outcomesOf } from './task-meta.js'
+import { type Ending, type Outcome, outcomesOf } from './task-meta.js'
 
 /** What came of one test file in one project. */
 export interface FileResult {
@@ -18,6 +19,7 @@ export interface FileResult {
   checks: CheckRecord[]
   errors: ErrorRecord[]
   skippedTests: number
+  usedStaleCache?: boolean
   /** New snapshot entries, by key. */
   entries: Map<string, SnapshotEntry>
   /** The keys of the tests that may not have reached all their checks. */
@@ -26,13 +28,29 @@ export interface FileResult {
 
 /** The results of the files that ran under the plugin, in an order that no shard or worker count changes. */
 export function gatherResults(vitest: Vitest, modules: readonly TestModule[]): FileResult[] {
-  return modules
+  const ours = modules
     .filter((module) => module.project.getProvidedContext()[PROVIDED])
     .sort((a, b) => compareText(a.moduleId, b.moduleId) || compareText(a.project.name, b.project.name))
-    .map((module) => gatherFile(vitest, module))
+  const tests = ours.flatMap((module) => [...module.children.allTests()])
+  const outcomes = new Map(tests.map((test) => [test.id, outcomesOf(test.meta())]))
+  const dropped = new Set([...outcomes.values()].flat().flatMap(({ cache }) => cache.dropped))
+  return ours.map((module) => gatherFile(vitest, module, outcomes, dropped))
 }
 
-function gatherFile(vitest: Vitest, module: TestModule): FileResult {
+/** One check may find a model's cache out of date after others, even in other workers, were judged on it. */
+function unlessStale(outcome: Outcome, dropped: ReadonlySet<string>): Ending {
+  if ('error' in outcome || !outcome.cache.read.some((file) => dropped.has(file))) return outcome
+  const { file, project, name, capability, kind, model } = outcome.check
+  const message = `This check used cached answers of ${show(model)}, which another check then found to be out of date. The cache was dropped: run the specs again.`
+  return { error: { file, project, name, capability, kind, message } }
+}
+
+function gatherFile(
+  vitest: Vitest,
+  module: TestModule,
+  outcomes: ReadonlyMap<string, readonly Outcome[]>,
+  dropped: ReadonlySet<string>,
+): FileResult {
   const options = module.project.getProvidedContext()[PROVIDED]!
   const file = portablePath(vitest.config.root, module.moduleId)
   const result: FileResult = {
@@ -49,7 +67,10 @@ function gatherFile(vitest: Vitest, module: TestModule): FileResult {
   function visit(task: RunnerTask): void {
     const place = placeOf(task, file)
     let explained = false
-    for (const outcome of outcomesOf(task.meta)) {
+    let stale = false
+    for (const recorded of outcomes.get(task.id) ?? []) {
+      const outcome = unlessStale(recorded, dropped)
+      stale ||= outcome !== recorded
       result.isSpec = true
       if ('error' in outcome) result.errors.push({ ...outcome.error, file })
       else result.checks.push({ ...outcome.check, file })
@@ -66,7 +87,8 @@ function gatherFile(vitest: Vitest, module: TestModule): FileResult {
     }
     const state = task.result?.state
     if (state !== 'pass' && state !== 'fail' && task.mode !== 'todo') result.skippedTests++
-    if (state !== 'pass' || task.fails) result.unfinishedTests.push(snapshotKey(place))
+    if (stale) result.usedStaleCache = true
+    if (state !== 'pass' || task.fails || stale) result.unfinishedTests.push(snapshotKey(place))
   }
 
   visit(vitest.state.idMap.get(module.id)!)

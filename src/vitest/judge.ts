@@ -48,7 +48,8 @@ export async function judge(
   const { record: check, entry } = gated
   const missedSnapshot = Boolean(check.snapshot?.missed.length)
   // `test.fails` says that a budget is known to be missed. It must not hide a regression on top of that.
-  if (missedSnapshot && !check.reportOnly) attempt.refuseToInvert()
+  // Under `reportOnly` no verdict fails a test, so `test.fails` has nothing to wait for.
+  if (missedSnapshot || check.reportOnly) attempt.refuseToInvert()
   if (state.isNot || (attempt.task.fails && !check.passed)) check.expectedToMiss = true
   attempt.record(call, { check, entry })
   // Vitest's JUnit reporter writes annotations as properties.
@@ -72,8 +73,8 @@ function snapshotGate(attempt: Attempt, state: MatcherState, options: CheckOptio
   if (!setting || state.isNot || isExportingInputs()) return undefined
   return {
     path: snapshotPathOf(attempt.task.file.filepath),
-    // The plugin's options fill in what the check leaves out, so that `snapshot: true` never undoes a `redact`.
-    options: { ...(typeof plugins === 'object' && plugins), ...(typeof setting === 'object' && setting) },
+    // A check's own setting wins, except that `snapshot: true` must not expose what the plugin redacts.
+    options: { redact: typeof plugins === 'object' && plugins.redact, ...(typeof setting === 'object' && setting) },
     mode: state.snapshotState.snapshotUpdateState,
   }
 }

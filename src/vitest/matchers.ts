@@ -23,7 +23,7 @@ function matcherOf(kind: CheckKind) {
     }
     const options = args.length > 1 ? args.at(-1) : undefined
     const call = attempt.startCall(kind, isRecord(options) ? options.name : undefined, locate)
-    const verdict = withContext({ signal: call.controller.signal }, async () => {
+    const verdict = withContext({ signal: call.controller.signal, cacheLog: call.cacheLog }, async () => {
       const { judge } = await import('./judge.js')
       return judge(attempt, call, this, model, args)
     })

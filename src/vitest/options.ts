@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve } from 'node:path'
+import { basename, isAbsolute, relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { type CheckOptions, snapshotRule, validateSnapshotOption } from '../checks/options.js'
 import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
@@ -37,7 +37,11 @@ export function validatePluginOptions(options: ModelSpecsOptions): void {
 
 /** The options as plain JSON for the workers of the project at `root`. */
 export function providedOf(options: ModelSpecsOptions, root: string): Provided {
-  const { include = '**/model-specs/**', outputDir: givenDir = DEFAULT_OUTPUT_DIR, ...rest } = options
+  const {
+    include = basename(root) === 'model-specs' ? '**' : '**/model-specs/**',
+    outputDir: givenDir = DEFAULT_OUTPUT_DIR,
+    ...rest
+  } = options
   const outputDir = toPath(givenDir)
   const wayToRoot = relative(outputDir, resolve(root))
   if (!wayToRoot.startsWith('..') && !isAbsolute(wayToRoot)) {

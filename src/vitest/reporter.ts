@@ -39,6 +39,10 @@ export class ModelSpecsReporter implements Reporter {
     const results = gatherResults(vitest, modules).filter((result) => result.isSpec)
     if (results.length === 0 || isExportingInputs()) return
 
+    if (results.some(({ usedStaleCache }) => usedStaleCache)) {
+      process.exitCode = 1
+      warn('Some checks were judged on cached answers that proved to be out of date. Run the specs again.')
+    }
     const errors = [
       ...results.flatMap((result) => result.errors),
       ...unhandledErrors.map(({ message }) => runError(message)),

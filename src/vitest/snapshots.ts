@@ -43,9 +43,15 @@ export async function keepSnapshots(
   )
   const unused = allTestsKnown && rules.ranWhole ? [...snapshot.keys()].filter((key) => !mayBeUsed(key)) : []
 
-  const pruned = rules.prune ? unused : []
+  // Another machine or config may run projects that this one lacks.
+  const projects = results.map(({ module }) => module.project.name)
+  const isOfThisRun = (key: string): boolean =>
+    projects.some((project) => (project ? key.startsWith(snapshotKey({ project, name: '' })) : !/^\[.*?\] /.test(key)))
+  const pruned = rules.prune ? unused.filter(isOfThisRun) : []
   for (const key of pruned) snapshot.delete(key)
   if (entries.length + pruned.length > 0) await writeSnapshot(path, snapshot)
   const file = portablePath(rules.root, specFile)
-  return { unused: rules.prune ? [] : unused.map((key) => `${file}: ${key}`), pruned: pruned.length }
+  const describe = (key: string): string =>
+    `${file}: ${key}${isOfThisRun(key) ? '' : ' (of another project, so -u keeps it)'}`
+  return { unused: unused.filter((key) => snapshot.has(key)).map(describe), pruned: pruned.length }
 }

@@ -3,8 +3,11 @@ import { isRecord } from '../core/json.js'
 import type { CheckRecord, ErrorRecord } from '../gate/records.js'
 import type { SnapshotEntry } from '../gate/snapshot-file.js'
 
-/** What one matcher call came to. The reporter fills in the file and the project. */
-export type Outcome = { check: CheckRecord; entry?: SnapshotEntry } | { error: ErrorRecord }
+/** What one matcher call came to. */
+export type Ending = { check: CheckRecord; entry?: SnapshotEntry } | { error: ErrorRecord }
+
+/** An ending, with the files of the cache that the call read and dropped. */
+export type Outcome = Ending & { cache: { read: string[]; dropped: string[] } }
 
 type Rate = Pick<
   CheckRecord,

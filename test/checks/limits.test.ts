@@ -137,3 +137,27 @@ describe('failures gather on', () => {
     expect(named / 300).toBeLessThanOrEqual(0.05)
   })
 })
+
+test('a group limit is an error where a group was not judged, or a case has no group', async () => {
+  const cases = ['a', 'b', 'c'].map((team) => ({ input: team, meta: { team } }))
+  const options = { by: 'team', maxGap: 0.1 }
+  const skipC = (text) => (text === 'c' ? undefined : `${text}!`)
+  await expect(check.inv(() => 'x', cases, skipC, options)).rejects.toThrow('every case with team = "c" was skipped')
+  await expect(check.mft(() => 'x', [cases[0], 'stray'], { ...options, label: 'x' })).rejects.toThrow(
+    'belong to no group',
+  )
+})
+
+test('earlyStop never passes a check whose full run skips too much', async () => {
+  for (const seed of range(10)) {
+    const options = { seed, earlyStop: true, maxFailureRate: 0.3, maxSkipRate: 0.1 }
+    await expect(
+      check.inv(
+        () => 'x',
+        range(1000),
+        (n) => (n < 130 ? undefined : -n),
+        options,
+      ),
+    ).rejects.toThrow('maxSkipRate')
+  }
+})

@@ -91,6 +91,24 @@ test.each([
     options: { label: 'yes', maxFailureRate: 1 },
     says: 'Did you mean "YES"?',
   },
+  {
+    why: 'a label on a regression',
+    answer: { score: 0.9 },
+    options: { notLabel: 'toxic' },
+    says: 'has no label "toxic"',
+  },
+  {
+    why: 'a label on an output',
+    answer: { output: 'toxic' },
+    options: { notLabel: 'toxic' },
+    says: 'has no label "toxic"',
+  },
+  {
+    why: 'one of a list in other letter case',
+    answer: 'a',
+    options: { notLabel: ['A', 'B'] },
+    says: 'Did you mean "a"?',
+  },
   { why: 'an empty list of labels', answer: 'a', options: { label: [] }, says: 'label must be a label or a list' },
 ])('cannot be judged: $why', ({ answer, options, says }) => expect(fails(answer, options)).rejects.toThrow(says))
 
@@ -103,4 +121,10 @@ test('a promise or a value in place of the model is an error', async () => {
     ),
   ).rejects.toThrow('Await it first')
   await expect(check.mft('bert', ['x'], { label: 'a' })).rejects.toThrow('"bert" is not a model')
+})
+
+test('a function that hands back one object each time is judged by each answer', async () => {
+  const answer = { scores: {} }
+  const model = (text) => Object.assign(answer.scores, { yes: Number(text), no: 1 - Number(text) }) && answer
+  expect((await check.mft(model, ['0', '0.1', '1'], { label: 'yes' })).failed).toBe(2)
 })

@@ -100,6 +100,16 @@ test.each([
   { kind: 'inv', answers: yes(3, 3), options: {}, says: 'If these are logits' },
   { kind: 'inv', answers: yes(1, 1), options: { score: 'yse' }, says: 'Did you mean "yes"?' },
   { kind: 'inv', answers: ['a', 'b'], options: { equals: () => undefined }, says: 'equals returned undefined' },
+  { kind: 'inv', answers: yes(1, 0), options: { tolerance: 5 }, says: 'For 5%, write 0.05' },
+  {
+    kind: 'dir',
+    answers: [
+      { label: 'yes', score: 1 },
+      { label: 'no', score: 1 },
+    ],
+    options: up,
+    says: 'gave only that of "no"',
+  },
   { kind: 'dir', answers: ['a', 'b'], options: up, says: 'gave no scores' },
   {
     kind: 'dir',

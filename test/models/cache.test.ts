@@ -6,7 +6,7 @@ import { defineModel } from '../../src/models/define-model.js'
 import { mapLabels } from '../../src/models/map-labels.js'
 import { createModel, runnerFor } from '../../src/models/model.js'
 import { tempFolder } from '../temp-folder.js'
-import { userProject } from '../user-project.js'
+import { spec, userProject } from '../user-project.js'
 
 const texts = (count, prefix = 'text') => Array.from({ length: count }, (_, index) => `${prefix} ${index}`)
 const logsIn = (folder) =>
@@ -154,4 +154,26 @@ test('processes that share the cache and are killed leave what the next run resu
   expect((await project.node(['ask.js', '0', '1000'])).stdout).toBe('true\n')
   // The 200 that were never answered, and five spot checks for each of the two processes.
   expect(readFileSync(join(project.folder, 'asked'), 'utf8')).toHaveLength(210)
+})
+
+test('repeats go past the cache of a model inside a wrapper', async () => {
+  const wrap = (model) => ({ predict: (inputs) => model.predict(inputs) })
+  expect((await run(tempFolder(), ['x'], { ...hashed('w'), wrap, repeats: 5 })).asked).toBe(5)
+})
+
+test('a check that was judged on a cache which a later check drops fails the run', async () => {
+  const project = userProject({
+    'model-specs/a.spec.ts': spec(`const changed = (text) => process.env.CHANGED && text.startsWith('second')
+      const model = defineModel({ name: 'm', version: '1', predict: (texts) => texts.map((text) => (changed(text) ? 'b' : 'a')) })
+      for (const name of ['first', 'second']) test(name, () => expect(model).mft([name], { label: ['a', 'b'] }))`),
+  })
+  await project.vitest()
+  const { code, output } = await project.vitest([], { CHANGED: '1' })
+  expect(code).toBe(1)
+  expect(output).toContain('Run the specs again')
+  expect(project.json('.model-specs/run.json')).toMatchObject({
+    errors: [{ name: 'first' }],
+    checks: [{ name: 'second' }],
+  })
+  expect((await project.vitest([], { CHANGED: '1' })).code).toBe(0)
 })

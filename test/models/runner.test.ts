@@ -131,6 +131,12 @@ describe('the runner', () => {
   })
 })
 
+test("repeats average a regression model's score", async () => {
+  const rounds = [1, 0, 0, 0]
+  const runner = await runnerFor(() => ({ score: rounds.shift() }), 4)
+  expect(await runner.predict(['x'])).toMatchObject([{ score: 0.25 }])
+})
+
 describe('mapLabels', () => {
   const stars = answering({ scores: { 1: 0.3, 2: 0.25, 3: 0.05, 4: 0, 5: 0.4 } }, { labels: [1, 2, 3, 4, 5] })
 

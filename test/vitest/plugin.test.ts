@@ -80,6 +80,7 @@ describe('the rest of the project', () => {
       { project: 'b', seed: 2 },
     ])
     await project.vitest(['--project', 'a', '-u'])
+    expect(project.json('.model-specs/run.json').partial).toBe('only the project a')
     expect(Object.keys(project.json('model-specs/__snapshots__/a.spec.ts.json').checks)).toEqual(['[a] t', '[b] t'])
   })
 })
@@ -87,6 +88,7 @@ describe('the rest of the project', () => {
 describe('options', () => {
   test('apply to each check, whose own win', async () => {
     const project = userProject({
+      'out/mine.txt': 'not ours to ignore',
       'evals/a.test.ts': spec(`${timeoutIs(7777)}
         test('inherits', () => expect((text) => text).mft(['yes', 'no'], { label: 'yes' }))
         ${check('own', 'seed: 3, snapshot: false')}
@@ -102,6 +104,7 @@ describe('options', () => {
     expect(inherits).toMatchObject({ seed: 9, budget: 0.6, snapshot: { state: 'written' } })
     expect(own).toMatchObject({ seed: 3, budget: 0.5 })
     expect(own.snapshot).toBeUndefined()
+    expect(project.read('out/.gitignore')).not.toContain('*')
     expect(project.has('out/cache')).toBe(false)
   })
 

@@ -121,7 +121,7 @@ test('an adversarial case that is now wrong unattacked is a regression', async (
 })
 
 test('entries of tests that are gone are named, and pruned only by -u on a whole run', async () => {
-  const kept = `test('kept', gate()); test(process.env.SKIP ? 'x' : 'y', () => {})`
+  const kept = `test('kept', gate())`
   const project = await snapshotted(
     `${kept}; test('old name', gate()); test('skipped', gate({ name: 'n' })); test('broken', gate())`,
   )
@@ -167,4 +167,31 @@ test('a snapshot that cannot be written fails the run', async () => {
   expect(code).toBe(1)
   expect(output).toContain('__snapshots__')
   expect(output).not.toContain('snapshot written')
+})
+
+test("a check's own snapshot is not loosened by the plugin's", async () => {
+  const project = await snapshotted(undefined, {
+    'vitest.config.ts': config('{ snapshot: { maxRegressionRate: 0.5 } }'),
+  })
+  expect((await project.vitest([], { WRONG: '11' })).code).toBe(1)
+})
+
+test('a failure that turns into a skip is no fix, and offsets no regression', async () => {
+  const project = await snapshotted(`
+    const scored = (text) => {
+      const isFirstHalf = parseInt(text.slice(5)) < 20
+      const falls = text.endsWith('!') && isFirstHalf !== Boolean(process.env.CHANGED)
+      const up = process.env.CHANGED && isFirstHalf ? 0.01 : falls ? 0.2 : 0.9
+      return { scores: { up, down: 1 - up } }
+    }
+    test('t', () => expect(scored).dir(cases, (text) => text + '!', { label: 'up', direction: 'up', snapshot: { alpha: 0.05 } }))`)
+  const { code, output } = await project.vitest([], { CHANGED: '1' })
+  expect(code).toBe(1)
+  expect(output).toContain('20 cases got worse since the snapshot and 0 got better')
+})
+
+test('-u keeps the entries of a project that this config lacks', async () => {
+  const project = await snapshotted(undefined, { 'vitest.config.ts': config('', `name: process.env.DEVICE ?? 'gpu'`) })
+  expect((await project.vitest(['-u'], { DEVICE: 'cpu' })).output).toContain('[gpu] t (of another project')
+  expect(keysOf(project)).toEqual(['[cpu] t', '[gpu] t'])
 })

@@ -63,6 +63,7 @@ describe('budgets', () => {
       test('not', () => expect(tone).not.${miss} }))
       test.fails('fails', () => expect(tone).${miss} }))
       test('reportOnly', () => expect(tone).${miss}, reportOnly: true }))
+      test.fails('both', () => expect(tone).${miss}, reportOnly: true }))
       test('rejects', () => expect(expect(tone).${miss} })).rejects.toThrow('1 of 1 failed'))`)
     const { code, output } = await project.vitest()
     expect(code).toBe(0)

@@ -1,4 +1,6 @@
 import { join } from 'node:path'
+import { currentContext } from '../../core/context.js'
+import { ModelSpecsError } from '../../core/errors.js'
 import { sha256 } from '../../core/hash.js'
 import { canonicalJson } from '../../core/json.js'
 import { answerKey, scoreOf } from '../../core/labels.js'
@@ -12,7 +14,8 @@ import { type Entry, KEY_LENGTH, Store } from './store.js'
 
 const FIRST_SPOT_CHECKS = 5
 const LATER_SPOT_CHECKS = 1
-const SCORE_NOISE = 1e-6
+/** A server's scores move a little with the size of the batch. */
+const SCORE_NOISE = 5e-5
 
 interface CachedPredictor<I> {
   predict(inputs: readonly I[]): Promise<Prediction[]>
@@ -67,14 +70,18 @@ export function cachedPredictor<I>(
     async function predict(inputs: readonly I[]): Promise<Prediction[]> {
       const keys = inputs.map(keyOf)
       const hits = keys.map((key) => store.get(key))
+      const { cacheLog } = currentContext()
+      const usedHits = confirmedInCheck.size > 0
       const moved = identityIsContent ? undefined : await findMoved(inputs, hits, confirmedInCheck)
       if (moved !== undefined) {
-        warn(
-          `Model ${show(source.name)} answers ${show(inputs[moved])} differently under the same version, so its cache was dropped. Change its version when the model changes, or use repeats if it samples.`,
-        )
-        await store.clear()
+        for (const segment of await store.clear()) cacheLog?.dropped.add(segment)
+        const message = `Model ${show(source.name)} answers ${show(inputs[moved])} differently under the same version, so its cache was dropped. Change its version when the model changes, or use repeats if it samples.`
+        if (usedHits) throw new ModelSpecsError(`${message} This check had already used the cache: run it again.`)
+        warn(message)
+        confirmedInCheck.clear()
         hits.fill(undefined)
       }
+      for (const hit of hits) if (hit?.segment) cacheLog?.read.add(hit.segment)
       const misses = [...hits.keys()].filter((position) => !hits[position])
       hitCount += inputs.length - misses.length
       // Each batch is stored as it comes back, so that an interrupted run resumes.

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { appendFile, readFile, rm } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { currentContext } from '../../core/context.js'
 import { messageOf } from '../../core/errors.js'
 import { makeIgnoredFolder, writeAtomically } from '../../core/files.js'
@@ -39,7 +39,7 @@ export class Store {
       // Another worker may have trimmed the file away since it was listed.
       const text = await readFile(path, 'utf8').catch(() => '')
       for (const line of text.split('\n').slice(0, -1)) {
-        store.lines.set(line.slice(0, KEY_LENGTH), { json: line.slice(KEY_LENGTH + 1), segment: path })
+        store.lines.set(line.slice(0, KEY_LENGTH), { json: line.slice(KEY_LENGTH + 1), segment: basename(path) })
       }
     }
     if (store.lines.size > 0) await store.write(() => store.markUsed())
@@ -67,12 +67,15 @@ export class Store {
     return this.write(() => this.append(text))
   }
 
-  clear(): Promise<void> {
+  /** Removes every prediction, and gives the files that those of earlier processes came from. */
+  async clear(): Promise<Set<string>> {
+    const segments = new Set(Array.from(this.lines.values()).flatMap(({ segment }) => segment ?? []))
     this.lines.clear()
-    return this.write(async () => {
+    await this.write(async () => {
       this.segment = undefined
       for (const { path } of await segmentsOf(this.folder)) await rm(path, { force: true })
     })
+    return segments
   }
 
   /** Writes go one at a time. A full or read-only disk costs speed, and never a verdict. */
