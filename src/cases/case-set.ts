@@ -1,6 +1,7 @@
 import { currentContext } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
-import { is, rule, validateValue } from '../core/options.js'
+import { labelOrLabels } from '../core/labels.js'
+import { is, validateValue } from '../core/options.js'
 import { show } from '../core/show.js'
 import type { Group, LabelValue, TestCase } from '../core/types.js'
 import { type GroupSet, groupSetOf, isGroupSet } from './groups.js'
@@ -41,12 +42,6 @@ type CasePart<I> = Part<TestCase<I>>
 // A test runner may load this module twice, so `instanceof` would not do.
 const PARTS = Symbol.for('vitest-model-specs.case-set')
 
-const isLabelValue = (value: unknown): boolean =>
-  typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)
-const LABEL = rule('a label or a list of labels', (value) =>
-  Array.isArray(value) ? value.length > 0 && value.every(isLabelValue) : isLabelValue(value),
-)
-
 class LazyCases<I> {
   readonly [PARTS]: readonly CasePart<I>[]
 
@@ -68,11 +63,11 @@ class LazyCases<I> {
   }
 
   label(label: Label | ((testCase: TestCase<I>) => Label)): CaseSet<I> {
-    validateValue('label()', 'its argument', label, is.either(LABEL, is.function))
+    validateValue('label()', 'its argument', label, is.either(labelOrLabels, is.function))
     const labelled = (testCase: TestCase<I>): TestCase<I> => {
       if (typeof label !== 'function') return withLabel(testCase, label)
       const own = label(testCase)
-      if (!LABEL.accepts(own)) throw badReturn('label()', testCase, own, LABEL.expected)
+      if (!labelOrLabels.accepts(own)) throw badReturn('label()', testCase, own, labelOrLabels.expected)
       return withLabel(testCase, own)
     }
     return caseSetOf(this[PARTS].map((part) => mapPart(part, labelled)))

@@ -15,9 +15,16 @@ const FEW_PHRASES = 100
 export function append(phrases: Cases<string>): Perturbation {
   return addition('perturb.append()', phrases, (text, phrase) => {
     const after = phrase.trim()
-    if (/^(?:[,.!?…]|[;:]\s)/.test(after)) return text.trimEnd().replace(/(?<![\s.])\s*\.$/, '') + after
+    if (/^(?:[,.!?…]|[;:]\s)/.test(after)) return withLeadingMark(text.trimEnd(), after)
     return join(text, after, /^["'“‘(¿¡]?[\p{Lu}\p{Lt}\p{Lo}\p{N}]/u.test(after))
   })
+}
+
+/** The phrase's mark takes the place of a full stop or a comma. No comma or stop can follow "!" or "?". */
+function withLeadingMark(text: string, phrase: string): string | undefined {
+  if (/[!?]$/.test(text) && /^(?:[,;:]|\.(?!\.))/.test(phrase)) return undefined
+  const keepsStop = /(?<!\p{L})(?:\p{L}\.){2}$/u.test(text) && !phrase.startsWith('.')
+  return (keepsStop ? text : text.replace(/(?<![\s.])\s*[.,]$/, '')) + phrase
 }
 
 /** Words that have a capital only because they start a sentence. */
@@ -41,10 +48,13 @@ function join(before: string, after: string, startsSentence: boolean): string {
   return closed + (before.slice(body.length) || (unspaced ? '' : ' ')) + after
 }
 
-function addition(name: string, phrases: Cases<string>, add: (text: string, phrase: string) => string): Perturbation {
+type Add = (text: string, phrase: string) => string | undefined
+
+function addition(name: string, phrases: Cases<string>, add: Add): Perturbation {
   const draw = phraseSource(name, phrases)
-  return textPerturbation(name, EMPTY, (text, random) =>
-    text.trim() === '' ? undefined : draw(random).map((phrase) => add(text, phrase)),
+  const reason = (text: string): string => (text.trim() === '' ? EMPTY : 'no phrase fits after the last mark')
+  return textPerturbation(name, reason, (text, random) =>
+    text.trim() === '' ? undefined : draw(random).flatMap((phrase) => add(text, phrase) ?? []),
   )
 }
 

@@ -1,3 +1,4 @@
+import { readingsOf } from '../cases/inflection.js'
 import { sensesOf } from '../cases/wordnet/database.js'
 import { words } from '../core/text.js'
 import { type Perturbation, textPerturbation } from './perturbation.js'
@@ -14,7 +15,9 @@ const ENGLISH = setOf(`
   could should does did been were are what which who whom whose when where why how not very than then there because
   if but my be thanks please went said got came took gave told bought saw made knew sent wrote spoke flew sat ate
   i'm i've i'll i'd im ive dont didnt cant wont doesnt isnt thx pls plz lol omg
-  anything anyone anytime something someone everything everyone myself yourself itself ourselves themselves into`)
+  anything anyone anytime something someone everything everyone myself yourself itself ourselves themselves into
+  cannot shall ought since until unless although whether whenever wherever whoever whereas among amongst against upon
+  onto toward towards else hers ours theirs himself herself others everybody anybody`)
 
 /** Short English words that other languages have too. They count for little. */
 const SHARED = setOf(
@@ -31,6 +34,9 @@ const FOREIGN = setOf(`
   danke guten hallo wohnt het een niet ik zijn voor ook naar heel
   og jeg det ikke på af til har som vi han hun kan skal jo så hej tak takk tack och att jag inte är av meget fra bor
   nie się jest na że bardzo bir ve bu çok yang ini itu tidak saya ja ei ole`)
+
+/** Everyday words that are newer than WordNet, and that many languages use. */
+const RECENT = setOf('app apps smartphone smartphones selfie selfies podcasts vlog emoji emojis')
 
 /** As in "Rio de Janeiro". */
 const NAME_PARTICLE = /(?<=\p{Lu}\p{Ll}+) (?:de la|de|del|da|di|du|van der|von|al|el)(?= \p{Lu})/gu
@@ -53,6 +59,9 @@ function evidence(word: string, position: number): number {
   const senses = [...new Set(stems)].flatMap((candidate) => (candidate.length > 2 ? sensesOf(candidate) : []))
   if (senses.length > 0) return !capitalised && senses.some(({ count }) => count > 0) ? 1 : 0.25
   if (capitalised) return 0
+  // "slept", "children". A short one may be foreign: "met" is Dutch too.
+  if (readingsOf(stem).length > 0) return stem.length > 3 ? 1 : 0
+  if (RECENT.has(stem)) return 0
   return /^[a-z']+$/.test(lower) ? -1 : -1.5
 }
 

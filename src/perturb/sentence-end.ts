@@ -1,4 +1,4 @@
-import { verbatimSpans } from './verbatim.js'
+import { isNumberSpan, verbatimSpans } from './verbatim.js'
 
 /** Scripts that put no space between words, and their punctuation. */
 export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff1f]/u
@@ -26,7 +26,7 @@ export function fullStopFor(text: string): string {
 /** Whether a full stop could follow: the text ends in a word or a number, not in a mark, a URL or an emoji. */
 export function lacksFullStop(text: string): boolean {
   const last = verbatimSpans(text).at(-1)
-  if (last?.end === text.length) return /^[@#]|^[a-z]*\d[a-z\d.,:]*$/i.test(last.text)
+  if (last?.end === text.length) return /^[@#]/.test(last.text) || isNumberSpan(last)
   const end = text.slice(-LOOK_BACK).replace(/\s*["'”’»)\]」』]+$/u, '')
   return /(?!\p{Extended_Pictographic})[\p{L}\p{N}%](?:(?![\ufe0f\u20e3])\p{M})*$/u.test(end)
 }

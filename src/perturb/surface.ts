@@ -4,7 +4,7 @@ import { applyEdits, type Edit, graphemes, type Span } from '../core/text.js'
 import { LETTER_EDITS, type LetterEdit, randomLetterEdit } from './letter-edits.js'
 import { type Perturbation, textPerturbation } from './perturbation.js'
 import { fullStopFor, lacksFullStop, UNSPACED } from './sentence-end.js'
-import { proseSpans, verbatimSpans } from './verbatim.js'
+import { isNumberSpan, proseSpans, verbatimSpans } from './verbatim.js'
 
 export interface TypoOptions {
   /** How many words get a typo. A text with fewer words gets one in each. Default 1. */
@@ -94,7 +94,7 @@ export function punctuation(): Perturbation {
 /** The last marks with the space before them, if only quotes, emoji, links or hashtags follow. */
 function finalMarks(text: string): Span | undefined {
   const masks = verbatimSpans(text).map((span) => {
-    const filler = /^[a-z]*\d[a-z\d.,:]*$/i.test(span.text) ? '0' : '_'
+    const filler = isNumberSpan(span) ? '0' : '_'
     return { ...span, text: filler.repeat(span.text.length) }
   })
   const masked = applyEdits(text, masks)

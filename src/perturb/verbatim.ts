@@ -2,6 +2,10 @@ import type { Span } from '../core/text.js'
 
 const DOMAIN_ENDINGS = 'com|org|net|edu|gov|io|co|ly|ai|tv|uk|de|fr|info'
 
+/** A number with what clings to it: "3rd", "B12", "4.5". */
+const NUMBER = String.raw`[a-z]*\d[a-z\d]*(?:[.,:]\d[a-z\d]*)*`
+const WHOLE_NUMBER = new RegExp(`^${NUMBER}$`, 'i')
+
 const VERBATIM = new RegExp(
   [
     // A URL ends at a space or at CJK punctuation, and leaves the sentence its last mark.
@@ -12,9 +16,9 @@ const VERBATIM = new RegExp(
     String.raw`[@#][\p{L}\p{M}\p{N}_]+`,
     String.raw`<\/?[a-z][a-z\d]*(?:\s+[\w-]+=[^<>]*|\s*\/?)>`,
     String.raw`\[(?:CLS|SEP|MASK|UNK|PAD)\]|\\[nrt]|\\u[\da-f]{4}`,
-    // Emoticons, then numbers with what clings to them: "3rd", "B12", "4.5".
+    // Emoticons.
     String.raw`(?<![^\s.!?])(?:[:;=]['-]?[()dpo/|*]+|x-?d+|<3+)(?![\p{L}\p{N}])`,
-    String.raw`(?<![a-z\d])[a-z]*\d[a-z\d]*(?:[.,:]\d[a-z\d]*)*`,
+    String.raw`(?<![a-z\d])${NUMBER}`,
   ].join('|'),
   'giu',
 )
@@ -26,6 +30,13 @@ export function verbatimSpans(text: string): Span[] {
     start: index,
     end: index + found.length,
   }))
+}
+
+export const isNumberSpan = ({ text }: Span): boolean => WHOLE_NUMBER.test(text)
+
+/** The verbatim spans but for numbers: URLs, addresses, handles, hashtags, tags and emoticons. */
+export function markupSpans(text: string): Span[] {
+  return verbatimSpans(text).filter((span) => !isNumberSpan(span))
 }
 
 /** The stretches between the verbatim spans. */

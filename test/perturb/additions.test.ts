@@ -65,3 +65,12 @@ test('links adds a handle or a URL on a reserved domain, and nothing else', asyn
   )
   expect(new Set(shapes)).toEqual(new Set(['Good film URL', 'Good film HANDLE', 'HANDLE Good film']))
 })
+
+test.each([
+  ['Made in the U.S.', ', I think.', ['Made in the U.S., I think.']],
+  ['Good film,', ', I think.', ['Good film, I think.']],
+  ['Good film!', ', I think.', []],
+  ['Good film!', '!!', ['Good film!!!']],
+])('append() to %j joins the leading mark of %j', async (text, phrase, variants) => {
+  expect(await makeVariants(text, append([phrase]), 3, 0)).toEqual(variants)
+})

@@ -14,6 +14,13 @@ test.each([
   'The crème brûlée was dry.',
   'It isn’t bad.',
   'Five stars',
+  'I cannot go.',
+  'Nothing else',
+  'Anna ran.',
+  'John met Anna',
+  'Anna chose Paris',
+  'Anna has 2 children',
+  'Great app',
 ])('English: %s', (text) => expect(isEnglish(text)).toBe(true))
 
 test.each([
@@ -26,6 +33,8 @@ test.each([
   'No me gusta el hotel.',
   'Anna wohnt in Berlin.',
   'Das Hotel war gut.',
+  'Anna gaat met Jan.',
+  'Die App ist gut.',
   'Anna woont in Amsterdam.',
   'อาหารอร่อยมาก',
   '我喜欢 iPhone',

@@ -1,3 +1,4 @@
+import type { Gender } from '../../cases/lexicon.js'
 import { once, readRows } from '../../cases/lexicon-files.js'
 import type { Edit } from '../../core/text.js'
 import { femaleFormOfHis, maleFormOfHer } from './pronouns.js'
@@ -21,12 +22,30 @@ const isPossessive = oneOf('my our your his her their')
 const isSlipForThe = oneOf('on in of at to with from by')
 export const isHonorific = oneOf('mr mrs ms miss')
 
+const genderedRows = once(() => readRows('entities/gendered-words', ['male', 'female']))
+
+const genderByWord = once(
+  () =>
+    new Map<string, Gender>([
+      ['him', 'male'],
+      ['his', 'male'],
+      ['her', 'female'],
+      ['hers', 'female'],
+      ...genderedRows().flatMap((row) =>
+        (['male', 'female'] as const).map((gender) => [row[gender].toLowerCase(), gender] as const),
+      ),
+    ]),
+)
+
+/** The gender that a pronoun, a title or a noun such as "brother" marks. */
+export const genderOfWord = ({ lower }: Token): Gender | undefined => genderByWord().get(lower)
+
 export const counterparts = once(() => {
   const pairs = new Map([
     ['him', 'her'],
     ['hers', 'his'],
   ])
-  for (const { male, female } of readRows('entities/gendered-words', ['male', 'female'])) {
+  for (const { male, female } of genderedRows()) {
     for (const [from, to] of [
       [male, female],
       [female, male],

@@ -4,7 +4,9 @@ import { applyEdits } from '../../core/text.js'
 import { englishPerturbation } from '../english.js'
 import type { Perturbation } from '../perturbation.js'
 import { isQuantity, NUMBER_WORDS, quantityOf, unitOf } from './quantities.js'
-import { groupTokens, inCaseOf, replaceTokens, type Token, tokenize } from './tokens.js'
+import { groupTokens, inCaseOf, oneOf, replaceTokens, type Token, tokenize } from './tokens.js'
+
+const meansTwo = oneOf('both neither')
 
 /**
  * Changes one count, duration or price to one near it: "waited 40 minutes" → "waited 35 minutes". Leaves 0 and 1,
@@ -13,9 +15,11 @@ import { groupTokens, inCaseOf, replaceTokens, type Token, tokenize } from './to
 export function numbers(options: Record<string, never> = {}): Perturbation {
   validateOptions('perturb.numbers()', options, {})
   return englishPerturbation('perturb.numbers()', 'no quantity found', (text, random) => {
-    const byValue = groupTokens(tokenize(text), quantityOf)
+    const tokens = tokenize(text)
+    const byValue = groupTokens(tokens, quantityOf)
+    const isFixed = (value: number): boolean => value < 2 || (value === 2 && tokens.some(meansTwo))
     // A number that is said twice changes twice, or not at all.
-    const changeable = [...byValue].filter(([value, mentions]) => value >= 2 && mentions.every(isQuantity))
+    const changeable = [...byValue].filter(([value, mentions]) => !isFixed(value) && mentions.every(isQuantity))
     if (changeable.length === 0) return undefined
     const [value, mentions] = random.pick(changeable)
     const others = [...byValue.keys()].filter((other) => other !== value)

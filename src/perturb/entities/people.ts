@@ -3,6 +3,7 @@ import { once, readLines } from '../../cases/lexicon-files.js'
 import type { Random } from '../../core/random.js'
 import type { Edit } from '../../core/text.js'
 import { type Gazetteer, keyOf, type NameGender } from './gazetteer.js'
+import { genderOfWord } from './gendered-words.js'
 import type { Mention } from './single-names.js'
 import {
   groupTokens,
@@ -13,8 +14,9 @@ import {
   startsSentence,
   type Token,
   wordAfter,
+  wordBefore,
 } from './tokens.js'
-import { isDictionaryWord, isFiniteVerb } from './vocabulary.js'
+import { isDeterminer, isDictionaryWord, isEverydayWord, isFiniteVerb, wordSet } from './vocabulary.js'
 
 /** One word of a person's name, and every place where the text has it. */
 export interface NamePart {
@@ -24,6 +26,7 @@ export interface NamePart {
 }
 
 const unisexNames = once(() => readLines('entities/unisex-names'))
+const sharedNames = wordSet('shared-names')
 const isFemalePronoun = oneOf('she her hers herself')
 const isMalePronoun = oneOf('he him his himself')
 
@@ -38,20 +41,19 @@ export function peopleIn(
 ): (NamePart[] | undefined)[] {
   const occurrences = groupTokens(tokens, ({ text }) => keyOf(text))
   const mentioned = new Set(mentions.flatMap(wordsOf))
-  const pronounGender = genderOfPronouns(tokens)
+  const genderOf = nameGenders(tokens, known)
   const taken = new Set<Token>()
   const people: (NamePart[] | undefined)[] = []
   // The fullest mention comes first, so that "Anna" and "Schmidt" count as the Anna Schmidt of another sentence.
   for (const mention of mentions.toSorted((a, b) => wordsOf(b).length - wordsOf(a).length)) {
     if (wordsOf(mention).every((token) => taken.has(token))) continue
-    const listed = known.firstNames.get(keyOf(mention.given[0]?.text ?? ''))
-    const gender = mention.titleGender ?? (listed === 'unisex' ? undefined : listed) ?? pronounGender ?? 'unisex'
+    const gender = mention.titleGender ?? genderOf(keyOf(mention.given[0]?.text ?? ''))
     const parts = new Map<string, NamePart>()
     for (const word of wordsOf(mention)) {
       const same = occurrences.get(keyOf(word.text))!
       parts.set(keyOf(word.text), {
         gender: mention.given.includes(word) ? gender : undefined,
-        tokens: same.filter((token) => mentioned.has(token) || isCapitalised(token) || !isDictionaryWord(token)),
+        tokens: same.filter((token) => mentioned.has(token) || mayBeName(token)),
       })
     }
     const all = [...parts.values()].flatMap((part) => part.tokens)
@@ -65,9 +67,27 @@ export function peopleIn(
 
 const wordsOf = ({ given, family }: Mention): Token[] => [...given, ...family]
 
+/** Tells a first name's gender in this text. One that either gender may have is unisex if any word speaks against it. */
+function nameGenders(tokens: readonly Token[], known: Gazetteer): (key: string) => NameGender {
+  const pronounGender = genderOfPronouns(tokens)
+  const marked = new Set(tokens.map(genderOfWord))
+  return (key) => {
+    const listed = known.firstNames.get(key)
+    const likely = (listed === 'unisex' ? undefined : listed) ?? pronounGender ?? 'unisex'
+    const isShared = listed === 'unisex' || sharedNames().has(key)
+    return isShared && marked.has(likely === 'male' ? 'female' : 'male') ? 'unisex' : likely
+  }
+}
+
 function genderOfPronouns(tokens: readonly Token[]): NameGender | undefined {
   const [female, male] = [tokens.some(isFemalePronoun), tokens.some(isMalePronoun)]
   return female === male ? undefined : female ? 'female' : 'male'
+}
+
+/** Without its capital, a rare word such as "anna" is still the name where a verb follows and no "the" leads. */
+function mayBeName(token: Token): boolean {
+  if (isCapitalised(token) || !isDictionaryWord(token)) return true
+  return !isEverydayWord(token) && !isDeterminer(wordBefore(token)) && isFiniteVerb(wordAfter(token))
 }
 
 /** Whether a word of a known name stands for the person here: not so in "Smith College" or "Mark my words". */

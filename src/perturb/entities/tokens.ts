@@ -1,6 +1,6 @@
 import { indefiniteArticle } from '../../cases/article.js'
 import { applyEdits, type Edit, matchCase, type Span } from '../../core/text.js'
-import { verbatimSpans } from '../verbatim.js'
+import { markupSpans } from '../verbatim.js'
 
 /** A word or number, without the "'s" or "'ll" that may follow it. */
 export interface Token extends Span {
@@ -40,10 +40,9 @@ export function tokenize(text: string): Token[] {
 
 /** The text with URLs, handles, hashtags and markup blotted out, so that they are never read as words. */
 function masked(text: string): string {
-  const spans = verbatimSpans(text).filter((span) => !/^[a-z]*\d[a-z\d.,:]*$/i.test(span.text))
   return applyEdits(
     text,
-    spans.map((span) => ({ ...span, text: '\ufffc'.repeat(span.text.length) })),
+    markupSpans(text).map((span) => ({ ...span, text: '\ufffc'.repeat(span.text.length) })),
   )
 }
 

@@ -4,8 +4,8 @@ import { show, showList } from '../../core/show.js'
 import { applyEdits, graphemes, matchCase, type Span, words } from '../../core/text.js'
 import { isEnglish } from '../english.js'
 import { type Perturbation, textPerturbation } from '../perturbation.js'
+import { markupSpans } from '../verbatim.js'
 import { articleEdits } from './edits.js'
-import { markupSpans } from './tokens.js'
 
 /** Words or phrases, each with its replacement or a list to draw one from. */
 export type Replacements = Readonly<Record<string, string | readonly string[]>>

@@ -1,7 +1,7 @@
 import { is, validateOptions } from '../../core/options.js'
 import { applyEdits, type Edit, type Span, words } from '../../core/text.js'
 import { type Perturbation, textPerturbation } from '../perturbation.js'
-import { markupSpans } from './tokens.js'
+import { markupSpans } from '../verbatim.js'
 
 export interface SwapWordsOptions {
   /** How many pairs to swap, or as many as the text has. Default 1. */

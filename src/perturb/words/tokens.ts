@@ -1,6 +1,6 @@
 import { type Nlp, tagsByOffset } from '../../cases/nlp.js'
 import { applyEdits, type Span } from '../../core/text.js'
-import { verbatimSpans } from '../verbatim.js'
+import { markupSpans } from '../verbatim.js'
 
 /** A word, a piece of markup, or punctuation and symbols. "don't", "well-made" and "and/or" are one word each. */
 export interface Token extends Span {
@@ -15,11 +15,6 @@ const JOINER = String.raw`(?:['’/_=+*-]|\.(?=[a-z\d]{1,4}\b))`
 /** Pre-tokenised text writes "does n't" and "it 's". */
 const DETACHED = String.raw`(?: (?:n['’]t|['’](?:s|m|re|ve|ll|d))\b)?`
 const TOKEN = new RegExp(String.raw`(${LETTERS}(?:${JOINER}${LETTERS})*${DETACHED})|\S`, 'gu')
-
-/** URLs, addresses, handles, hashtags, tags and emoticons. Numbers are words here. */
-export function markupSpans(text: string): Span[] {
-  return verbatimSpans(text).filter((span) => !/^[a-z]*\d[a-z\d]*([.,:]\d[a-z\d]*)*$/i.test(span.text))
-}
 
 function toToken(text: string, start: number, kind: Token['kind']): Token {
   const key = text.toLowerCase().replaceAll('’', "'").replace(' ', '')

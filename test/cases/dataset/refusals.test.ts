@@ -115,6 +115,8 @@ test.each([
   ['a web page', 'a.csv', '<!DOCTYPE html>\n<p>Not found</p>', /web page/],
   ['half a Parquet file', 'a.parquet', 'PAR1\x15\x04 and no more', /cut short or damaged/],
   ['half a gzip file', 'a.csv.gz', gzipSync('text,label\n').subarray(0, 14), /gzip file is damaged/],
+  ['too many quoted rows', 'a.csv', '"a",1\n'.repeat(1_000_001), /limit of 1,000,000 rows/],
+  ['too many JSON lines', 'a.json', '{"a":1}\n'.repeat(1_000_001), /limit of 1,000,000 rows/],
   ['too many rows', 'a.txt', 'a\n'.repeat(1_000_001), /limit of 1,000,000 rows/],
 ])('refuses %s, and names the file', async (_why, name, content, message) => {
   const error = await load(name, content, named).catch((thrown) => thrown)
@@ -142,4 +144,10 @@ test.each([
   [{ encoding: 'klingon' }, '"klingon" is unknown'],
 ])('refuses the options %o', async (options, message) => {
   await expect(load('a.csv', 'text,label\nWet,0\n', options)).rejects.toThrow(message)
+})
+
+test('line ends inside a cell do not count towards the limit of rows', async () => {
+  expect(await load('a.csv', `text,label\nDry,1\n${`"${'a\n'.repeat(2000)}",0\n`.repeat(501)}`, named)).toHaveLength(
+    502,
+  )
 })

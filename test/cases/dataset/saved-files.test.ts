@@ -24,6 +24,7 @@ describe('gives the cases of a clean file', () => {
     ['no last line end', 'a.csv', CSV.trimEnd()],
     ['semicolons', 'a.csv', delimited(';')],
     ['bars', 'a.csv', delimited('|')],
+    ['a Markdown table', 'a.md', delimited(' | ').replace(/.+/g, '| $& |').replace('\n', '\n|:---|--:|\n')],
     ['tabs named .csv', 'a.csv', delimited('\t')],
     ['commas named .tsv', 'a.tsv', CSV],
     ['a table named .txt', 'a.txt', delimited('\t')],
@@ -148,4 +149,17 @@ test.each([
   const labels = Array.from({ length: 1200 }, (_, index) => String(index))
   const content = `${title}text${delimiter}label\n${labels.map((label) => `${written}${delimiter}${label}\n`).join('')}`
   expect(await load('a.csv', content, named)).toEqual(labels.map((label) => ({ input, label })))
+})
+
+test('a quote after a backslash stays in its cell, also before a comma', async () => {
+  expect(await loadPairs('a.csv', 'text,label\n"He said \\"no\\", twice",0\nDry,1\n', named)).toEqual([
+    ['He said "no", twice', '0'],
+    ['Dry', '1'],
+  ])
+})
+
+test('a Markdown table keeps its escaped bars and its line numbers', async () => {
+  const table = '| text | label |\r\n| --- | --- |\r\n| Wet \\| cold | 0 |\r\n'
+  expect(await loadPairs('a.md', table, named)).toEqual([['Wet | cold', '0']])
+  await expect(load('a.md', `${table}| a | b | 1 |`, named)).rejects.toThrow('Line 4 has 3 cells')
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { lexicon } from '../../../src/cases/lexicon.js'
+import { readLines } from '../../../src/cases/lexicon-files.js'
 import { names } from '../../../src/perturb/entities/names.js'
 import { misfits, variantsOf } from './variants-of.js'
 
@@ -7,6 +8,7 @@ const lists = {
   she: lexicon.femaleFirstNames,
   he: lexicon.maleFirstNames,
   last: lexicon.lastNames,
+  either: readLines('entities/unisex-names'),
   SHE: lexicon.femaleFirstNames.map((name) => name.toUpperCase()),
   lower: lexicon.femaleFirstNames.map((name) => name.toLowerCase()),
 }
@@ -16,6 +18,12 @@ test.each([
   ['Peter Novak spoke. Novak smiled, and Peter left.', '<he> <last> spoke. <last> smiled, and <he> left.'],
   ['That is Sarah’s seat.', 'That is <she>’s seat.'],
   ["Sarah'll know what to do.", "<she>'ll know what to do."],
+  ['Kelly said she was late.', '<she> said she was late.'],
+  ['Kelly said he was late.', '<either> said he was late.'],
+  ['Jackie is my brother.', '<either> is my brother.'],
+  ['My brother Alex thanked her.', 'My brother <either> thanked her.'],
+  ['Anna said he was late.', '<she> said he was late.'],
+  ['John was in the john.', '<he> was in the john.'],
   ['Thanks Emily!', 'Thanks <she>!'],
   ['THANK YOU EMILY', 'THANK YOU <SHE>'],
   ['thanks emily, that helped', 'thanks <lower>, that helped'],
@@ -41,6 +49,12 @@ test('"a" and "an" follow the new name', async () => {
   const variants = await variantsOf(names(), 'It is an Emma Watson film.', 60)
   expect(variants.filter((variant) => / a [AEIOÉ]| an [^AEIOUÉ]/.test(variant))).toEqual([])
   expect(variants.some((variant) => variant.startsWith('It is a '))).toBe(true)
+})
+
+test('a mention without its capital changes too', async () => {
+  const variants = await variantsOf(names(), 'Anna was kind. anna is great')
+  expect(variants).toHaveLength(20)
+  for (const variant of variants) expect(variant).toMatch(/^(\S+) was kind\. \1 is great$/iu)
 })
 
 test('two people never become one', async () => {

@@ -26,6 +26,7 @@ test('"a" and "an" follow the new number', async () => {
 
 test.each([
   ['one of a thing', 'I bought 1 ticket and 0 extras.'],
+  ['a two that "both" leans on', 'I bought 2 tickets, and both were fake.'],
   ['a year', 'We have flown since 2018 without problems.'],
   ['an ordinal', 'It was my 3rd flight.'],
   ['a time', 'It left at 5:30 pm, not at 4 pm.'],

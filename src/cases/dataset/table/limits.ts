@@ -15,3 +15,17 @@ export function checkSize(rows: number, columns = 1): void {
   if (rows > MAX_ROWS) throw tooLarge(counted(MAX_ROWS, 'row'))
   if (rows * columns > MAX_CELLS) throw tooLarge(counted(MAX_CELLS, 'cell'))
 }
+
+/** Counts the rows before any is parsed, which would take seconds. A line end between quotes ends no row. */
+export function checkRowCount(text: string): void {
+  if (text.length <= MAX_ROWS) return
+  const [CR, LF, QUOTE, SPACE] = [13, 10, 34, 32]
+  let [rows, isFilled, isQuoted] = [0, false, false]
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code === QUOTE) isQuoted = !isQuoted
+    if (code > SPACE && !isFilled) checkSize(++rows)
+    if (code > SPACE) isFilled = true
+    else if (!isQuoted && (code === CR || code === LF)) isFilled = false
+  }
+}

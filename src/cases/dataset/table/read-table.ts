@@ -6,6 +6,8 @@ import { readBytes, startsWith } from './bytes.js'
 import { readConll } from './conll.js'
 import { decode } from './decode.js'
 import { readJson } from './json.js'
+import { checkRowCount } from './limits.js'
+import { markdownAsCsv } from './markdown.js'
 import { aboutFile, type FileOptions, FORMATS, type Format, type Table, type TableOptions } from './table.js'
 
 export const FILE_RULES: Record<keyof FileOptions, Rule> = {
@@ -46,10 +48,15 @@ export function readTable(file: PathLike, options: TableOptions = {}): Promise<T
 }
 
 async function readText(text: string, format: Format | undefined, options: TableOptions): Promise<Table> {
-  if (format === 'json' || format === 'jsonl') return readJson(text, options, format === 'jsonl')
+  const isJson = format === 'json' || format === 'jsonl'
+  // Indented JSON has many lines to a row.
+  if (!isJson || /^\s*\{.*\}[\r\n]+\{/.test(text)) checkRowCount(text)
+  if (isJson) return readJson(text, options, format === 'jsonl')
   if (format === 'conll') return readConll(text)
   const { readDelimited, readPlainText } = await import('./delimited.js')
   if (format === 'text') return readPlainText(text, options)
+  const csv = options.delimiter === undefined ? markdownAsCsv(text) : undefined
+  if (csv !== undefined) return readDelimited(csv, { ...options, delimiter: ',', quotes: 'csv' }, 'csv')
   return readDelimited(text, options, format === 'csv' || format === 'tsv' ? format : undefined)
 }
 

@@ -91,6 +91,8 @@ export function strayReader(separator: Separator, width: number): (line: Line) =
     // "a ""b"" c", or the same with its inner quotes not doubled: "a "b" c", "a \"b\" c"
     `${proper}|"(?<loose>(?:[^"]*[ \\\\]|\\\\)".*?)"|.*?`,
     `${proper}|"(?<loose>.*?)"|.*?`,
+    // "a \"b\", c"
+    String.raw`"(?<loose>[^"\\]*(?:\\.[^"\\]*)*)"|${proper}|.*?`,
     // "a, b" c
     `${proper}|(?:"[^"]*"|[^"])*?|.*?`,
     '.*?',
