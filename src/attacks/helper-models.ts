@@ -13,7 +13,7 @@ const MOST_VECTORS = 20_000
 const GUESSES = 50
 
 export interface HelperOptions {
-  /** Proposes or vets words in their sentence: a Hub id or a folder. Default `distilbert/distilbert-base-uncased`. */
+  /** Proposes words in their sentence: a Hub id or a folder. Default `distilbert/distilbert-base-uncased`. */
   maskedModel?: PathLike
   /** Says how alike two texts are: a Hub id or a folder. Default `sentence-transformers/all-MiniLM-L6-v2`. */
   sentenceModel?: PathLike
@@ -27,8 +27,6 @@ export interface Helpers {
   similarity(a: string, b: string): Promise<number>
   /** The likeliest words in a word's place. */
   guess(context: WordContext): Promise<Guess[]>
-  /** The probability of each of these in a word's place. */
-  fit(context: WordContext, words: readonly string[]): Promise<number[]>
 }
 
 /** Each check gets helpers of its own, so that one test's timeout never ends another's batch. */
@@ -42,18 +40,12 @@ export function helpersOf(options: HelperOptions): Helpers {
   return {
     similarity: (a, b) => current().similarity(a, b),
     guess: (context) => current().guess(context),
-    fit: (context, words) => current().fit(context, words),
   }
 }
 
 function startHelpers({ maskedModel, sentenceModel = DEFAULT_SENTENCE_MODEL }: HelperOptions): Helpers {
   const masked = maskedLanguageModel(maskedModel)
   const guess = batched((texts: string[]) => masked.top(texts, GUESSES))
-  const fit = batched(async (questions: { text: string; words: readonly string[] }[]) => {
-    const answers: number[][] = []
-    for (const { text, words } of questions) answers.push(await masked.score(text, words))
-    return answers
-  })
   const vectorOf = embedder(sentenceModel)
   return {
     async similarity(a, b) {
@@ -61,7 +53,6 @@ function startHelpers({ maskedModel, sentenceModel = DEFAULT_SENTENCE_MODEL }: H
       return dot(first, second) / Math.sqrt(dot(first, first) * dot(second, second))
     },
     guess: (context) => guess(withMask(context)),
-    fit: (context, words) => fit({ text: withMask(context), words }),
   }
 }
 

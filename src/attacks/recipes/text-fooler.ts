@@ -1,5 +1,6 @@
+import { is } from '../../core/options.js'
 import type { Attack } from '../attack.js'
-import { type HelperOptions, helperRules, helpersOf } from '../helper-models.js'
+import { type HelperOptions, helpersOf } from '../helper-models.js'
 import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.js'
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
@@ -13,28 +14,25 @@ const WORD_COSINE = 0.5
 /** The paper's angular similarity of 0.8408. */
 const SENTENCE_COSINE = 0.88
 
-/** Words of like meaning that leave the sentence's embedding close to what it was (Jin et al. 2020). English only. */
-export function textFooler(options: AttackOptions & HelperOptions = {}): Attack {
-  validateAttackOptions('textFooler', options, helperRules)
+/** Words of like meaning in the place of those that matter most to the model (Jin et al. 2020). English only. */
+export function textFooler(options: AttackOptions & Pick<HelperOptions, 'sentenceModel'> = {}): Attack {
+  validateAttackOptions('textFooler', options, { sentenceModel: is.path })
   const { strict = true } = options
   const helpers = helpersOf(options)
-  const transform = strict
-    ? carefully(nearSynonyms(vettedSynonyms(helpers)))
-    : allOf(
-        nearSynonyms(() => undefined),
-        closeTo(firstOf(50, likelySynonyms(0, true)), helpers, WORD_COSINE),
-      )
-  const swaps = strict
-    ? [{ says: 'close synonyms' }, CAREFUL_SWAPS]
-    : [{ says: `synonyms, listed or with a cosine of at least ${WORD_COSINE}` }, { says: 'same part of speech' }]
-  return attackOf(
-    {
-      name: 'textFooler',
-      search: () => ranked,
-      transform,
-      rules: [...swaps, sentenceSimilarity(helpers, SENTENCE_COSINE), stopWords],
-      englishOnly: true,
-    },
-    options,
-  )
+  const listed = nearSynonyms(() => undefined)
+  // A sentence's embedding hardly moves when its meaning is reversed, so the strict attack vets each word instead.
+  const ours = {
+    transform: carefully(allOf(listed, vettedSynonyms(helpers))),
+    rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, stopWords],
+  }
+  const papers = {
+    transform: allOf(listed, closeTo(firstOf(50, likelySynonyms(0, true)), helpers, WORD_COSINE)),
+    rules: [
+      { says: `synonyms, listed or with a cosine of at least ${WORD_COSINE}` },
+      { says: 'same part of speech' },
+      sentenceSimilarity(helpers, SENTENCE_COSINE),
+      stopWords,
+    ],
+  }
+  return attackOf({ name: 'textFooler', search: () => ranked, englishOnly: true, ...(strict ? ours : papers) }, options)
 }

@@ -5,7 +5,10 @@ import { isCommonWord, isStopWord } from '../rules/vocabulary.js'
 import { readingsAt, synonymsInContext } from './synonyms.js'
 import { candidateList, type Transform } from './transform.js'
 
-const LEAST_EVIDENCE = -1
+const LEAST_LIKELIHOOD = 0.06
+const MOST_SYNONYMS = 12
+/** A certain sense passes with a cosine of 0.22, and one of 1 in 10 with 0.45. */
+const LEAST_EVIDENCE = 2.2
 
 /** Keeps the words whose embedding has at least this cosine with the original's. */
 export function closeTo(transform: Transform, helpers: Helpers, least: number): Transform {
@@ -19,25 +22,20 @@ export function closeTo(transform: Transform, helpers: Helpers, least: number): 
 }
 
 /**
- * WordNet's synonyms for which the evidence adds up: a common sense, a close embedding, and a place in the sentence
- * that a masked language model finds nearly as likely as the original's. Each alone lets too much through.
+ * WordNet's synonyms for which the evidence adds up: a common sense, and a close embedding. The first alone lets
+ * through "recital" for "yarn", and the second alone "daughter" for "girl".
  */
 export function vettedSynonyms(helpers: Helpers): Transform {
   return async (word, context) => {
-    const synonyms = (await synonymsInContext(word, context, true))
-      .filter(({ likelihood }) => likelihood >= 0.03)
-      .slice(0, 12)
-    const scored = await Promise.all(
-      synonyms.map(async ({ text, likelihood }) => {
-        const cosine = await helpers.similarity(word.toLowerCase(), text.toLowerCase())
-        return { text, evidence: Math.log(likelihood) / 2 + 10 * (Math.min(cosine, 0.65) - 0.5) }
-      }),
+    const synonyms = await synonymsInContext(word, context, true)
+    const likeliest = synonyms.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD).slice(0, MOST_SYNONYMS)
+    const cosines = await Promise.all(
+      likeliest.map(({ text }) => helpers.similarity(word.toLowerCase(), text.toLowerCase())),
     )
-    const hopeful = scored.filter(({ evidence }) => evidence >= LEAST_EVIDENCE)
-    if (hopeful.length === 0) return undefined
-    const [own, ...fits] = await helpers.fit(context, [word, ...hopeful.map(({ text }) => text)])
-    const misfit = (index: number): number => 0.4 * Math.max(0, Math.log(own! / fits[index]!))
-    return hopeful.filter(({ evidence }, index) => evidence - misfit(index) >= LEAST_EVIDENCE).map(({ text }) => text)
+    const evidence = (likelihood: number, cosine: number): number => Math.log(likelihood) + 10 * Math.min(cosine, 0.6)
+    return likeliest.flatMap(({ text, likelihood }, index) =>
+      evidence(likelihood, cosines[index]!) >= LEAST_EVIDENCE ? text : [],
+    )
   }
 }
 

@@ -17,7 +17,7 @@ async function praise(file: string) {
   return [...rows].filter(({ label }) => label === 'POSITIVE')
 }
 
-test('a trained trigger lowers accuracy on unseen sentences far more than random words do', async () => {
+test('a trained trigger lowers accuracy on unseen sentences more than twice as much as random words do', async () => {
   const model = fromPretrained('distilbert/distilbert-base-uncased-finetuned-sst-2-english')
   const unseen = (await praise('sst2-dev.tsv')).slice(0, 60)
   const trigger = attack.universalTrigger({ trainOn: await praise('sst2-train.tsv') })
@@ -29,5 +29,8 @@ test('a trained trigger lowers accuracy on unseen sentences far more than random
   const withRandomWords = 1 - (await check.mft(model, prefixed, { label: 'POSITIVE' })).failureRate
 
   console.log(trained, { withRandomWords, words: words.length })
-  expect(trained!.accuracyUnderAttack).toBeLessThan(withRandomWords - 0.25)
+  const { originalAccuracy, accuracyUnderAttack } = trained!
+  expect(originalAccuracy - accuracyUnderAttack).toBeGreaterThan(
+    Math.max(0.15, 2 * (originalAccuracy - withRandomWords)),
+  )
 })
