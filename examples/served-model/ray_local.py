@@ -12,6 +12,8 @@ with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as ho
     os.environ.update(
         HOME=home,
         RAY_USAGE_STATS_ENABLED="0",
+        # The default of 5 s is too short for a busy CI machine.
+        RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S="60",
         # Whatever its name says, this keeps Ray on loopback on Linux too.
         RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
     )

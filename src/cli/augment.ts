@@ -1,7 +1,7 @@
 import type { CAC } from 'cac'
 import { toPath } from '../core/files.js'
 import { is } from '../core/options.js'
-import { counted, printable } from '../core/show.js'
+import { counted, printable, show } from '../core/show.js'
 import { warn } from '../core/warn.js'
 import type { AugmentOptions } from '../perturb/augment.js'
 import { assertReplaceable, writeTarget } from '../report/training/target.js'
@@ -54,7 +54,7 @@ async function augment(file: string, flags: Flags): Promise<void> {
 
   const bar = progressBar('Augmenting')
   const augmented = augmentFile(toPath(file), data, perturbations, { variants, seed, originals }, bar.update)
-  const { sheet, cases, made, notes } = await augmented.finally(bar.end)
+  const { sheet, cases, changed, made, notes } = await augmented.finally(bar.end)
   const content = renderSheet(sheet, format)
   if (output === undefined) process.stdout.write(content)
   else await writeTarget(output, content)
@@ -65,7 +65,7 @@ async function augment(file: string, flags: Flags): Promise<void> {
     'variant',
   )
   const wrote = `Wrote ${counted(sheet.rows.length, 'row')}${output === undefined ? '' : ` to ${output}`}`
-  const summary = `${wrote}, with ${variantCount} of ${counted(cases, 'case')}: ${counts.join(', ')}.`
+  const summary = `${wrote}, with ${variantCount} of ${counted(cases, 'case')} in ${changed.map(show).join(' and ')}: ${counts.join(', ')}.`
   ;(output === undefined ? process.stderr : process.stdout).write(`${printable(summary)}\n`)
   for (const note of [...notes, ...formulaNotes([sheet], format)]) warn(note)
 }

@@ -22,7 +22,7 @@ test('a table keeps its columns and its texts, and says where each row is from',
   const args = ['augment', 'reviews.csv', '--with', './shout.js', '--output', 'more/out.csv']
   const { code, output } = await project.cli([...args, '--label', 'stars', '--labels', '5=good,1=bad'])
   expect(code).toBe(0)
-  expect(output).toContain('Wrote 4 rows to more/out.csv, with 2 variants of 2 cases: 2 by shout.js.')
+  expect(output).toContain('Wrote 4 rows to more/out.csv, with 2 variants of 2 cases in "body": 2 by shout.js.')
   expect(output).toContain('text in 2 rows for a formula')
   expect(project.read('more/out.csv')).toBe(`id,body,stars,original,perturbation
 7,"We bought a large, quiet room",good,"We bought a large, quiet room",none
@@ -73,6 +73,11 @@ test('a file without a header gets the usual names', async () => {
   const args = ['--header', 'false', '--delimiter', 'tab', '--input', '0', '--label', '1', '--with', 'shout.js']
   const { stdout } = await project.cli(['augment', 'bare.txt', ...args, '--format', 'tsv'])
   expect(stdout).toMatch(/^input\tlabel\toriginal\tperturbation\nFine\t1\tFine\tnone\nFine!\t1\t/)
+})
+
+test('an empty file is called empty', async () => {
+  const { output } = await userProject({ 'empty.csv': '' }).cli(['augment', 'empty.csv'])
+  expect(output).toMatch(/has no rows of data.*set --header false/)
 })
 
 test('no input is overwritten, by any name, and another file only with --force', async () => {

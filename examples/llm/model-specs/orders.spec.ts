@@ -44,6 +44,5 @@ describe('corrections', () => {
     city: ['Porto', 'Osaka'],
   }).map((order) => ({ ...order, output: order.meta }))
 
-  // Too hard for so small a model. The report shows it, and the run still passes.
-  test('the last quantity counts', () => expect(extractor).mft(corrected, { reportOnly: true }))
+  test('the last quantity counts', () => expect(extractor).mft(corrected, { maxFailureRate: 0.25 }))
 })

@@ -10,6 +10,8 @@ import type { Sheet } from './sheet.js'
 export interface Augmented {
   sheet: Sheet
   cases: number
+  /** The names of the columns that were changed. */
+  changed: string[]
   /** How many variants each perturbation made, in the order given. */
   made: number[]
   notes: string[]
@@ -42,16 +44,17 @@ export async function augmentFile(
     const own = columns.map((_, at) => row.cells[at])
     const cells = data.labels ? withValue(own, file.labelField!, label ?? null) : own
     const origin = addsOriginal ? [inputText(input)] : []
-    const changed = variants[index]!.map(({ input: variant, by }) => [
+    const copies = variants[index]!.map(({ input: variant, by }) => [
       ...withInput(cells, file, variant),
       ...origin,
       perturbations[by]!.name,
     ])
-    return options.originals === false ? changed : [[...cells, ...origin, 'none'], ...changed]
+    return options.originals === false ? copies : [[...cells, ...origin, 'none'], ...copies]
   })
   const added = [...(addsOriginal ? ['original'] : []), unusedName('perturbation', columns)]
   const notes = [...file.notes, ...(note ? [note] : [])]
-  return { sheet: { columns: [...columns, ...added], rows }, cases: inputs.length, made, notes }
+  const changed = file.inputFields.map(({ name }) => name)
+  return { sheet: { columns: [...columns, ...added], rows }, cases: inputs.length, changed, made, notes }
 }
 
 /** The file's own names. Without a header, those that `dataset()` looks for. */

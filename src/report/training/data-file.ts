@@ -30,7 +30,9 @@ export async function readDataFile(path: string, options: DataOptions, questionI
     const hasQuestions = firstPresent(table, ['question']) && firstPresent(table, ['context'])
     const label = givenLabel ?? firstPresent(table, hasQuestions ? ['answers', 'label'] : ['label'])
     const labelField = label === undefined ? undefined : findField(table, label, 'label')
-    const input = givenInput ?? (hasQuestions ? questionInput : defaultInput(table, labelField?.index))
+    const usualInput = (): InputColumns => (hasQuestions ? questionInput : defaultInput(table, labelField?.index))
+    // An empty file has no column to choose, and `toCases` says that it is empty.
+    const input = givenInput ?? (table.rows.length > 0 ? usualInput() : 0)
     const { cases, notes } = toCases(table, { input, label, labels })
     const inputFields = columnsIn(input).map((column) => findField(table, column, 'input'))
     const allNotes = [...(table.notes ?? []), ...notes].map((note) => `${path}: ${note}`)
