@@ -16,16 +16,16 @@ inputs:
     default: .model-specs
   baseline:
     description: A run file to compare with, outside output-dir. The job also fails if this run is significantly worse.
-    default: ''
+    default: ""
   name:
     description: Names the comment, the artifact and the caches. Give each job of a workflow its own.
     default: model-specs
   comment:
     description: Whether to comment on the pull request.
-    default: 'true'
+    default: "true"
   cache:
     description: Whether to keep models and predictions between runs.
-    default: 'true'
+    default: "true"
   token:
     description: The token that writes the comment.
     default: ${{ github.token }}
