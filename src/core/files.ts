@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises'
+import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { hasCode } from './errors.js'
@@ -17,6 +17,8 @@ export function portablePath(from: string, to: string): string {
 
 /** Writes the whole file or leaves the old one, and makes its folder if need be. */
 export async function writeAtomically(path: string, content: string | Buffer): Promise<void> {
+  // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
+  if ((await stat(path).catch(() => undefined))?.isFile() === false) return writeFile(path, content)
   const { default: writeFileAtomic } = await import('write-file-atomic')
   await mkdir(dirname(path), { recursive: true })
   await writeFileAtomic(path, content)
