@@ -62,7 +62,7 @@ function withMask(context: WordContext): string {
 }
 
 /** Goes past the disk cache, where each vector would take kilobytes. */
-function embedder(idOrFolder: PathLike): (text: string) => Promise<Float32Array> {
+export function embedder(idOrFolder: PathLike = DEFAULT_SENTENCE_MODEL): (text: string) => Promise<Float32Array> {
   const vectors = new Map<string, Promise<Float32Array>>()
   let checkpoint: Checkpoint | undefined
   const embed = batched(async (texts: string[]) => {
