@@ -22,7 +22,7 @@ const builds = join(repository, 'node_modules/.cache/built')
 
 function fingerprint() {
   const hash = createHash('sha256')
-  for (const entry of ['src', ...assets].map((name) => join(repository, name))) {
+  for (const entry of ['src', 'rolldown.config.js', ...assets].map((name) => join(repository, name))) {
     const below = statSync(entry).isDirectory() ? readdirSync(entry, { recursive: true, encoding: 'utf8' }) : ['']
     for (const name of below.sort()) hash.update(`${name} ${statSync(join(entry, name)).mtimeMs}`)
   }
@@ -40,8 +40,8 @@ export function builtPackage() {
     const draft = mkdtempSync(join(builds, 'draft-'))
     const folder = join(draft, manifest.name)
     for (const name of assets) cpSync(join(repository, name), join(folder, name), { recursive: true })
-    const flags = ['-p', 'tsconfig.build.json', '--noCheck', '--declaration', 'false', '--outDir', join(folder, 'dist')]
-    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], { cwd: repository })
+    const flags = ['--config', '--dir', join(folder, 'dist')]
+    execFileSync(process.execPath, ['node_modules/rolldown/bin/cli.mjs', ...flags], { cwd: repository })
     try {
       renameSync(draft, target)
     } catch {

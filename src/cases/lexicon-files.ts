@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { packageFile } from '../core/package-file.js'
 
 /** Makes a value at the first call, and gives the same one from then on. */
 export function once<T>(make: () => T): () => T {
@@ -11,7 +12,7 @@ export function once<T>(make: () => T): () => T {
 
 /** The lines of `lexicons/<name>.txt`, without its comments. */
 export function readLines(name: string): string[] {
-  return readFileSync(new URL(`../../lexicons/${name}.txt`, import.meta.url), 'utf8')
+  return readFileSync(packageFile(`lexicons/${name}.txt`), 'utf8')
     .split(/\r?\n/)
     .filter((line) => line !== '' && !line.startsWith('#'))
 }

@@ -18,7 +18,7 @@ const cli = cac('model-specs')
 for (const register of [registerInit, registerReport, registerCompare, registerExport, registerAugment, registerCache])
   register(cli)
 cli.help()
-cli.version(createRequire(import.meta.url)('../../package.json').version)
+cli.version(createRequire(import.meta.url)('vitest-model-specs/package.json').version)
 
 async function main(): Promise<void> {
   const { args, options } = cli.parse(process.argv, { run: false })

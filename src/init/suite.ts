@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { MARGIN } from '../core/labels.js'
+import { packageFile } from '../core/package-file.js'
 
 export const TASKS = ['sentiment', 'pairs', 'qa'] as const
 export type SuiteTask = (typeof TASKS)[number]
@@ -8,7 +9,7 @@ const BUDGET = /(?<=maxFailureRate: )[\d.]+/g
 
 /** A ready suite without what was measured on its own model: every budget is 0, and no weakness is known. */
 export async function readSuite(task: SuiteTask): Promise<string> {
-  const source = await readFile(new URL(`../../model-specs/${task}.spec.ts`, import.meta.url), 'utf8')
+  const source = await readFile(packageFile(`model-specs/${task}.spec.ts`), 'utf8')
   return source
     .replaceAll('\r\n', '\n')
     .replace(/^ *\/\/ Known weakness.*\n( *\/\/.*\n)*/gm, '')

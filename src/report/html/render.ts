@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
+import { packageFile } from '../../core/package-file.js'
 import { counted } from '../../core/show.js'
 import type { CheckRecord, ErrorRecord, Run } from '../../gate/records.js'
 import { type Cell, capabilityMatrix } from '../matrix.js'
@@ -68,7 +69,7 @@ ${run.checks.length > 0 && checkList(run.checks, directory)}
 
 /** With the line ends that a browser hashes, however Git checked the file out. */
 async function pageFile(name: string): Promise<string> {
-  const content = await readFile(new URL(`../../../report-page/${name}`, import.meta.url), 'utf8')
+  const content = await readFile(packageFile(`report-page/${name}`), 'utf8')
   return content.replaceAll('\r\n', '\n')
 }
 

@@ -1,0 +1,25 @@
+import { isAbsolute } from 'node:path'
+
+// Node takes over a millisecond for each module that it loads, so the package ships a few large ones.
+export default {
+  input: {
+    index: 'src/index.ts',
+    'cli/main': 'src/cli/main.ts',
+    'vitest/plugin': 'src/vitest/plugin.ts',
+    'vitest/setup': 'src/vitest/setup.ts',
+  },
+  platform: 'node',
+  external: (id) => !id.startsWith('.') && !isAbsolute(id),
+  output: {
+    dir: 'dist',
+    cleanDir: true,
+    chunkFileNames: 'chunks/[name]-[hash].js',
+    codeSplitting: {
+      // The setup file, which unit tests load too, needs only the first. What is imported on demand stays apart.
+      groups: [
+        { name: 'core', test: /src[\\/]core[\\/]/, tags: ['$initial'], priority: 1 },
+        { name: 'library', test: /src[\\/](stats|models|cases|perturb|attacks|checks)[\\/]/, tags: ['$initial'] },
+      ],
+    },
+  },
+}
