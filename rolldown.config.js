@@ -1,4 +1,7 @@
-import { isAbsolute } from 'node:path'
+import { readFileSync } from 'node:fs'
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies })
 
 // Node takes over a millisecond for each module that it loads, so the package ships a few large ones.
 export default {
@@ -9,7 +12,7 @@ export default {
     'vitest/setup': 'src/vitest/setup.ts',
   },
   platform: 'node',
-  external: (id) => !id.startsWith('.') && !isAbsolute(id),
+  external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
   output: {
     dir: 'dist',
     cleanDir: true,
