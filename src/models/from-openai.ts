@@ -47,6 +47,9 @@ const rules = {
 /** What to ask for, in turn, while the server refuses: OpenAI's most, the limit of some others, nothing. */
 const SCORE_REQUESTS = [{ logprobs: true, top_logprobs: 20 }, { logprobs: true, top_logprobs: 5 }, {}]
 
+const WITHOUT_TEMPERATURE =
+  'A reasoning model may take no temperature: set body: { temperature: undefined }, and use repeats, as it then samples.'
+
 /** A chat model behind any OpenAI-compatible server: OpenAI, vLLM, llama.cpp, Ollama. */
 export function fromOpenAI<I = Untyped, const L extends string = string>(options: OpenAIOptions<I, L>): Model<I, L> {
   validate(options)
@@ -67,9 +70,13 @@ export function fromOpenAI<I = Untyped, const L extends string = string>(options
     try {
       return await send(url, { ...scoreRequests[tried], ...request }, signal)
     } catch (error) {
-      if (tried === scoreRequests.length - 1 || !refusesScores(error)) throw error
-      refused = Math.max(refused, tried + 1)
-      return complete(request, signal)
+      if (tried < scoreRequests.length - 1 && refuses(error, /log.?prob/i)) {
+        refused = Math.max(refused, tried + 1)
+        return complete(request, signal)
+      }
+      // Not dropped unasked: the model would then sample, and verdicts would change from run to run.
+      if (!('temperature' in body) && refuses(error, /temperature/i)) error.message += ` ${WITHOUT_TEMPERATURE}`
+      throw error
     }
   }
 
@@ -120,7 +127,7 @@ function messagesFor<I>(input: I, { prompt }: OpenAIOptions<I>): unknown {
   return asked
 }
 
-function refusesScores(error: unknown): boolean {
+function refuses(error: unknown, field: RegExp): error is RequestError {
   const isRefusal = error instanceof RequestError && [400, 403, 422].includes(error.status ?? 0)
-  return isRefusal && /log.?prob/i.test(error.message)
+  return isRefusal && field.test(error.message)
 }

@@ -39,6 +39,7 @@ export async function toAnswer(choice: Choice, { labels, parse }: Reading): Prom
   if (choice.message.refusal) return { label: choice.message.refusal, invalid: 'the model refused' }
   if (choice.finish_reason === 'content_filter') return invalid("the server's content filter stopped the answer")
   const text = withoutThinking(given)
+  if (text === '' && given.trim() !== '') return invalid('the model reasoned, but gave no answer')
   if (text === '' && cut) return invalid('the answer is empty')
 
   let value: unknown = text

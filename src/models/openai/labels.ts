@@ -8,7 +8,7 @@ export interface TokenChoice {
 // Signs that are part of labels such as "-1", "A+" and "C#" are not among these.
 const OPENING = /^[\s"'`*_([{<“”„‘’«»「]+/u
 const CLOSING = /[\s"'`*_)\]}>“”‘’«»」.,;:!。]+$/u
-const THINKING = /^\s*<think>[\s\S]*?<\/think>/
+const END_OF_THINKING = '</think>'
 
 /** What is left when case, quotes, emphasis and a full stop are set aside: "**Very_good.**" → "very good". */
 function bare(text: string): string {
@@ -20,9 +20,11 @@ function bare(text: string): string {
     .replace(/(?<=\p{L})-(?=\p{L})/gu, ' ')
 }
 
-/** The answer without the reasoning that some models put before it. */
+/** The answer without the reasoning before it. Many chat templates write `<think>` themselves, so it may be absent. */
 export function withoutThinking(text: string): string {
-  return text.replace(THINKING, '').trim()
+  const end = text.indexOf(END_OF_THINKING)
+  if (end >= 0) return text.slice(end + END_OF_THINKING.length).trim()
+  return text.trimStart().startsWith('<think>') ? '' : text.trim()
 }
 
 /** The label that the whole text is. A label inside a sentence does not count: "not positive" is no label. */
@@ -75,8 +77,8 @@ function labelsBegun(written: string, token: string, labels: readonly string[]):
 function afterThinking(tokens: readonly TokenChoice[]): readonly TokenChoice[] {
   let written = ''
   const end = tokens.findIndex(({ token }) => {
-    written = written.slice(-'</think>'.length) + token
-    return written.includes('</think>')
+    written = written.slice(-END_OF_THINKING.length) + token
+    return written.includes(END_OF_THINKING)
   })
   return tokens.slice(end + 1)
 }

@@ -51,6 +51,16 @@ describe('the request', () => {
     expect(server.requests.map(({ body }) => body.top_logprobs)).toEqual([20, 5, undefined, undefined])
   })
 
+  test('says how to leave out the temperature that a reasoning model refuses', async () => {
+    const refusal = JSON.stringify({ error: { message: "'temperature' does not support 0 with this model." } })
+    const server = await mockServer(({ body }, response) =>
+      'temperature' in body ? response.writeHead(400).end(refusal) : completion('b'),
+    )
+    const ask = (body) => fromOpenAI({ baseURL: server.url, model: 'm', body }).predict(['a'])
+    await expect(ask({})).rejects.toThrow('set body: { temperature: undefined }')
+    expect(await ask({ temperature: undefined })).toEqual([{ label: 'b' }])
+  })
+
   test.each([
     { options: { model: undefined }, says: "model must be the model's name" },
     { options: { baseURL: undefined }, says: 'baseURL is empty' },
@@ -88,6 +98,18 @@ describe('the answer', () => {
       response: completion('<think>negative?</think>\nPositive'),
       options: { labels },
       is: { label: 'positive' },
+    },
+    {
+      why: 'reasoning that the chat template opened',
+      response: completion('Negative? No.\n</think>\n\nPositive'),
+      options: { labels },
+      is: { label: 'positive' },
+    },
+    {
+      why: 'reasoning that never ends',
+      response: completion('<think>Let me see', { finish_reason: 'length' }),
+      options: {},
+      is: { label: '<think>Let me see', invalid: expect.stringMatching(/gave no answer.*token limit/) },
     },
     {
       why: 'content in parts',
