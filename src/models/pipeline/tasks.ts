@@ -2,7 +2,7 @@ import { ModelSpecsError } from '../../core/errors.js'
 import { isRecord } from '../../core/json.js'
 import { show } from '../../core/show.js'
 import type { Answer } from '../source.js'
-import { softmax } from '../tensors/outputs.js'
+import { multiLabel, readLogits } from '../tensors/head.js'
 import { isTruncated, type Pipeline } from './pipeline.js'
 
 export interface TaskOptions {
@@ -17,36 +17,24 @@ type Task = (
   options: TaskOptions,
 ) => Promise<Exclude<Answer, string | number | boolean>>
 
-type Scores = Record<string, number>
-
-const classify: Task = async (pipeline, input, options) => {
+const classify: Task = async (pipeline, input, { threshold }) => {
   const [text, pair] = Array.isArray(input) && input.length === 2 ? input : [input]
   requireTexts(pipeline, input, pair === undefined ? [text] : [text, pair], 'a string or a pair of strings')
-  const truncated = isTruncated(pipeline, text, pair)
-  const { id2label = {}, problem_type: problem } = pipeline.model?.config ?? {}
-  const isMultiLabel = problem === 'multi_label_classification'
-  const isRegression = problem === 'regression' || (!isMultiLabel && Object.keys(id2label).length === 1)
-  if (pair === undefined && !isRegression) {
-    // The option that asks for every score was renamed in version 3.
-    const ranked = await pipeline(text, { ...options.callOptions, top_k: null, topk: null })
-    return { ...withScores(rankedScores(ranked, Object.values(id2label)), isMultiLabel, options), truncated }
-  }
-  // The pipeline itself takes no pair, and turns a regression's one value into a probability of 1.
+  // The pipeline itself takes no pair, and turns the value of a head with one output into a probability of 1.
   const tokens = pipeline.tokenizer!(text, { text_pair: pair, truncation: true })
   const logits = Array.from((await pipeline.model!(tokens)).logits.data)
-  if (isRegression && logits.length === 1) return { score: logits[0], truncated }
-  const values = isRegression ? logits : isMultiLabel ? logits.map((x) => 1 / (1 + Math.exp(-x))) : softmax(logits)
-  const scores = Object.fromEntries(values.map((value, id) => [id2label[id] ?? `LABEL_${id}`, value]))
-  return { ...withScores(scores, isMultiLabel, options), truncated }
+  const { id2label = {}, problem_type: problemType } = pipeline.model!.config ?? {}
+  const labels = logits.map((_, id) => id2label[id] ?? `LABEL_${id}`)
+  return { ...readLogits(logits, { labels, problemType, threshold }), truncated: isTruncated(pipeline, text, pair) }
 }
 
-const classifyZeroShot: Task = async (pipeline, input, options) => {
-  const { labels, callOptions } = options
+const classifyZeroShot: Task = async (pipeline, input, { labels, callOptions, threshold }) => {
   if (!labels) throw new ModelSpecsError('fromPipeline(): a zero-shot pipeline needs labels to choose from.')
   const text = textOf(pipeline, input)
   const result = (await pipeline(text, [...labels], callOptions)) as { labels: string[]; scores: number[] }
   const scores = Object.fromEntries(labels.map((label) => [label, result.scores[result.labels.indexOf(label)]!]))
-  return { ...withScores(scores, callOptions?.multi_label === true, options), truncated: isTruncated(pipeline, text) }
+  const answer = callOptions?.multi_label === true ? multiLabel(scores, threshold) : { scores }
+  return { ...answer, truncated: isTruncated(pipeline, text) }
 }
 
 const answerQuestion: Task = async (pipeline, input, { callOptions }) => {
@@ -108,23 +96,6 @@ export function taskOf({ task }: Pipeline): Task {
 export function labelsOf(pipeline: Pipeline): string[] | undefined {
   const labels = Object.values(pipeline.model?.config?.id2label ?? {})
   return taskOf(pipeline) === classify && labels.length > 1 ? labels : undefined
-}
-
-/** In the model's order, since the first of equal scores wins. */
-function rankedScores(ranked: unknown, order: readonly string[]): Scores {
-  const list = [ranked].flat(2) as { label: string; score: number }[]
-  const sorted = list.toSorted((a, b) => order.indexOf(a.label) - order.indexOf(b.label))
-  return Object.fromEntries(sorted.map(({ label, score }) => [label, score]))
-}
-
-function withScores(
-  scores: Scores,
-  isMultiLabel: boolean,
-  { threshold = 0.5 }: TaskOptions,
-): { scores: Scores; labels?: string[] } {
-  return isMultiLabel
-    ? { scores, labels: Object.keys(scores).filter((name) => scores[name]! >= threshold) }
-    : { scores }
 }
 
 function first(result: unknown): unknown {
