@@ -35,6 +35,7 @@ export function openInference<I>(
   }
   const at = (pathname: string): URL => Object.assign(new URL(url), { pathname })
   let declared: TensorSpec[] | undefined
+  let mostRows = Number.POSITIVE_INFINITY
 
   async function infer(rows: unknown[], specs: TensorSpec[], signal: AbortSignal): Promise<Answer[]> {
     const isTable = declared?.length === 0 && isRecord(rows[0])
@@ -48,16 +49,33 @@ export function openInference<I>(
     return toAnswers(tensors, rows.length, { ...options, classes: scikitClasses(tensors, options.labels) })
   }
 
+  async function inferInParts(rows: unknown[], specs: TensorSpec[], signal: AbortSignal): Promise<Answer[]> {
+    const answers: Answer[] = []
+    while (answers.length < rows.length) {
+      const part = rows.slice(answers.length, answers.length + mostRows)
+      try {
+        answers.push(...(await infer(part, specs, signal)))
+      } catch (error) {
+        const most = statedBatchLimit(error)
+        if (!(most < part.length)) throw error
+        mostRows = most
+      }
+    }
+    return answers
+  }
+
   return async (inputs, signal) => {
     declared ??= await declaredInputs(at(modelPath), send, signal)
     const rows = inputs.map((input) => encoded(input, options))
     const specs = declared.length > 0 ? declared : guessInputs(rows)
-    const takesBatches = specs.every(({ shape }) => !shape || shape[0] === -1)
-    if (takesBatches) return infer(rows, specs, signal)
-    const answers: Answer[] = []
-    for (const row of rows) answers.push(...(await infer([row], specs, signal)))
-    return answers
+    if (specs.some(({ shape }) => shape && shape[0] !== -1)) mostRows = 1
+    return inferInParts(rows, specs, signal)
   }
+}
+
+/** Triton's metadata does not tell a model's `max_batch_size`, often 4, but its refusal does. NaN for other errors. */
+function statedBatchLimit(error: unknown): number {
+  return Number(error instanceof RequestError ? /batch-size must be <= ([1-9]\d*)/.exec(error.message)?.[1] : undefined)
 }
 
 async function declaredInputs(url: URL, send: Send, signal: AbortSignal): Promise<TensorSpec[]> {

@@ -1,4 +1,5 @@
 import { ModelSpecsError } from '../../core/errors.js'
+import { areProbabilities } from '../../core/labels.js'
 import { counted, show, showList } from '../../core/show.js'
 import type { Answer } from '../source.js'
 import type { Element, Tensor, TensorOptions } from './tensor.js'
@@ -38,7 +39,10 @@ function readRow(row: readonly Tensor[], reading: Reading): Answer {
     if (label !== undefined) return nameOf(label, reading)
     throw new ModelSpecsError(`No label or scores were found in the model's outputs: ${describe(row)}. ${FIX}`)
   }
-  const values = probabilities(scores, reading.labels?.length === 2 && label === undefined)
+  const classCount = label === undefined ? (reading.labels?.length ?? 0) : 0
+  const values = probabilities(scores, classCount === 2)
+  // XGBoost's multi:softmax gives the class's number as a float.
+  if (classCount > 2 && values.length === 1 && Number.isInteger(values[0])) return nameOf(values[0]!, reading)
   const named = label === undefined ? {} : { label: nameOf(label, reading) }
   if (values.length === 1) return { ...named, score: values[0]! }
   const names = columnNames(values.length, reading)
@@ -67,7 +71,12 @@ function probabilities(tensor: Tensor, isBinary: boolean): number[] {
   const isLogits = /logit/i.test(tensor.name)
   if (values.length > 1) return isLogits ? softmax(values) : values
   if (!isBinary) return values
-  return isLogits ? softmax([0, values[0]!]) : [1 - values[0]!, values[0]!]
+  const value = values[0]!
+  if (isLogits) return softmax([0, value])
+  if (Number.isNaN(value) || areProbabilities({ value })) return [1 - value, value]
+  throw new ModelSpecsError(
+    `With two labels, the output ${show(tensor.name)} must be the probability of the second, but is ${value}. If it is a logit or a margin, read it with decode.`,
+  )
 }
 
 export function softmax(logits: readonly number[]): number[] {

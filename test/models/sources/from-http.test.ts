@@ -80,7 +80,25 @@ describe('the Open Inference Protocol', () => {
     expect(predictions[1]).toEqual({ label: 'b', scores: { a: expect.closeTo(0.25), b: expect.closeTo(0.75) } })
   })
 
+  test("keeps to the largest batch that Triton's refusal names", async () => {
+    const server = await mockServer(({ body }, response) => {
+      if (!body) return { inputs: [tensor('TEXT', 'BYTES', [-1, 1])] }
+      const { data } = body.inputs[0]
+      if (data.length <= 2) return { outputs: [tensor('label', 'BYTES', [data.length, 1], data)] }
+      return response.writeHead(400).end('{"error":"inference request batch-size must be <= 2 for \'m\'"}')
+    })
+    const model = fromHttp(`${server.url}/v2/models/m`, { batchSize: 5, concurrency: 1 })
+    expect((await model.predict([...'abcdefgh'])).map(({ label }) => label)).toEqual([...'abcdefgh'])
+    expect(server.requests.slice(1).map(({ body }) => body.inputs[0].shape[0])).toEqual([5, 2, 2, 1, 2, 1])
+  })
+
   test.each([
+    {
+      why: 'class numbers as floats',
+      outputs: [tensor('output-0', 'FP32', [2], [0, 2])],
+      labels: ['a', 'b', 'c'],
+      second: { label: 'c' },
+    },
     {
       why: 'nested scores',
       outputs: [
@@ -154,6 +172,7 @@ describe('the Open Inference Protocol', () => {
     { outputs: [...twoLabels, tensor('p', 'FP32', [2, 2], [1, 0, 0, 1])], says: 'Give labels, in the order' },
     { outputs: [tensor('u', 'FP32', [2], [1, 2]), tensor('v', 'FP32', [2], [1, 2])], says: 'not clear which output' },
     { outputs: [tensor('h', 'FP32', [2, 2, 2], [1, 2, 3, 4, 5, 6, 7, 8])], says: 'not one score for each label' },
+    { outputs: [tensor('margin', 'FP32', [2], [0.25, -2])], labels: ['a', 'b'], says: 'is -2. If it is a logit' },
     { outputs: [], says: 'No label or scores' },
     { outputs: [{ name: 'p' }], says: 'has no output tensors' },
   ])('refuses to guess: $says', async ({ outputs, labels, says }) => {
