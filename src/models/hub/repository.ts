@@ -115,6 +115,12 @@ function explain({ id, revision, settings }: Target, failure: HubFailure, file?:
   const hub = `the Hugging Face Hub at ${settings.endpoint}`
   const token = settings.token ? 'check that your token may read it' : 'set HF_TOKEN'
   const useFolder = `To use a local folder, run \`hf download ${id} --local-dir model\` where the Hub can be reached, and pass it: fromPretrained('./model').`
+  if (failure.status === 429) {
+    const fix = settings.token ? 'Try again in a few minutes' : 'Set HF_TOKEN, which raises the limit'
+    return new ModelSpecsError(
+      `Cannot fetch ${show(id)}: ${hub} has had too many requests from here (HTTP 429). ${fix}. In CI, keep ${settings.cacheDir} between runs.`,
+    )
+  }
   if (failure.passing) {
     const what = file ? `${file} of ${show(id)}` : show(id)
     return new ModelSpecsError(
