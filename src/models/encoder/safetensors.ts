@@ -79,7 +79,8 @@ function isEntry(entry: unknown): entry is { dtype: string; shape: number[]; dat
   if (!isRecord(entry) || typeof entry.dtype !== 'string') return false
   if (!isSizes(entry.shape) || !isSizes(entry.data_offsets) || entry.data_offsets.length !== 2) return false
   const bytes = FLOAT_BYTES[entry.dtype]
-  return !bytes || entry.shape.reduce((a, b) => a * b, bytes) === entry.data_offsets[1]! - entry.data_offsets[0]!
+  const length = entry.data_offsets[1]! - entry.data_offsets[0]!
+  return bytes ? entry.shape.reduce((a, b) => a * b, bytes) === length : length >= 0
 }
 
 function damaged(path: string, problem: string): ModelSpecsError {

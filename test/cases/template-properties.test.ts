@@ -1,0 +1,53 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { template } from '../../src/cases/template.js'
+import { ModelSpecsError } from '../../src/core/errors.js'
+
+const RUNS = { seed: 1, numRuns: 500 }
+const madeOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 8 })
+const inputsOf = (text, slots) => [...template(text, slots)].map(({ input }) => input)
+
+test('literals with doubled braces, and values with any, come out as they were written', () => {
+  const text = madeOf('{', '}', 'x', 'é', '🙂', ' ', '\n', '$&', '\\', 'a:', '.')
+  const doubled = (literal) => literal.replace(/[{}]/g, '$&$&')
+  const property = fc.property(text, text.filter(Boolean), text, (before, value, after) => {
+    expect(inputsOf(`${doubled(before)}{x}${doubled(after)}`, { x: [value] })).toEqual([before + value + after])
+  })
+  fc.assert(property, RUNS)
+})
+
+test('any text gives filled cases or a ModelSpecsError', () => {
+  const slots = { word: ['owl', 'cat', ''], person: [{ job: 'actor' }, { job: 'baker' }] }
+  const name = fc.constantFrom(
+    'word',
+    'word1',
+    'word2',
+    'word0',
+    'person',
+    'job',
+    'length',
+    'constructor',
+    '__proto__',
+    '',
+  )
+  const placeholder = fc
+    .tuple(fc.constantFrom('', '', 'a:', 'A:', 'an:'), fc.array(name, { minLength: 1, maxLength: 3 }))
+    .map(([article, path]) => `{${article}${path.join('.')}}`)
+  const piece = fc.oneof(
+    placeholder,
+    fc.constantFrom('{word}', '{a:person.job}'),
+    madeOf('{', '}', ' ', ':', 'é', '\n'),
+  )
+  const property = fc.property(fc.array(piece, { maxLength: 3 }), (pieces) => {
+    let inputs: string[]
+    try {
+      inputs = inputsOf(pieces.join(''), slots)
+    } catch (error) {
+      expect(error).toBeInstanceOf(ModelSpecsError)
+      return
+    }
+    expect(inputs).not.toEqual([])
+    for (const input of inputs) expect(input).not.toMatch(/undefined|\[object|function/)
+  })
+  fc.assert(property, { ...RUNS, numRuns: 2000 })
+})
