@@ -10,36 +10,89 @@ const { string, number, boolean, optional, nullable, listOf, object, oneOf, anyt
 
 const kind = oneOf('mft', 'inv', 'dir', 'adversarial')
 const place = { file: string, project: optional(string), name: string, capability: string }
-const prediction = object({ label: string, scores: optional(recordOf(number)), labels: optional(listOf(string)) })
+const strings = listOf(string)
+const prediction = object({
+  label: string,
+  scores: optional(recordOf(number)),
+  score: optional(number),
+  labels: optional(strings),
+  invalid: optional(string),
+})
+const truth = object({ label: optional(strings), notLabel: optional(strings), output: optional(string) })
 const example = {
   input: anything,
   prediction: optional(prediction),
   variantPrediction: optional(prediction),
+  truth: optional(truth),
+  variantTruth: optional(truth),
   expected: optional(string),
   reason: optional(string),
+  meta: optional(object({})),
 }
 const rate = { total: number, failed: number, failureRate: number, interval: listOf(number, 2) }
 const changedCases = listOf(object({ ...example, id: string }))
 
+const groups = object({
+  key: string,
+  gap: number,
+  maxGap: optional(number),
+  maxGroupRate: optional(number),
+  groups: listOf(object({ ...rate, value: string })),
+})
+
+const attack = object({
+  name: string,
+  constraints: strings,
+  maxQueries: number,
+  originalAccuracy: number,
+  accuracyUnderAttack: number,
+  meanQueries: number,
+  wordsChanged: number,
+  outOfQueries: number,
+  exhausted: number,
+  triggers: optional(recordOf(string)),
+})
+
+const snapshot = object({
+  state: oneOf('compared', 'written', 'missing', 'stale'),
+  common: number,
+  added: number,
+  removed: number,
+  regressions: changedCases,
+  fixed: changedCases,
+  p: number,
+  missed: strings,
+})
+
+/** Every field that a report reads: one that is trusted to be a number is not escaped. */
 const check: Shape = object({
   ...place,
   ...rate,
   kind,
   model: string,
+  modelIdentity: optional(string),
   seed: number,
   skipped: number,
   queries: number,
+  truncated: number,
+  sampledFrom: optional(number),
+  inconsistent: optional(number),
+  stoppedEarly: optional(object({ remaining: number })),
+  upperBound: optional(object({ confidence: number, rate: number })),
   passed: boolean,
+  reportOnly: optional(boolean),
+  expectedToMiss: optional(boolean),
   budget: nullable(number),
-  missed: listOf(string),
+  missed: strings,
   skipReasons: recordOf(number),
   hotspots: listOf(object({ key: string, value: string, total: number, failed: number })),
-  by: optional(object({ key: string, gap: number, groups: listOf(object({ ...rate, value: string })) })),
+  by: optional(groups),
+  attack: optional(attack),
   failures: listOf(object({ ...example, id: string, prediction })),
-  passingIds: listOf(string),
-  wrongIds: listOf(string),
+  passingIds: strings,
+  wrongIds: strings,
   examples: object({ passing: listOf(object(example)), skipped: listOf(object(example)) }),
-  snapshot: optional(object({ state: string, regressions: changedCases, fixed: changedCases, missed: listOf(string) })),
+  snapshot: optional(snapshot),
 })
 
 const runFormat: StoredFormat = {

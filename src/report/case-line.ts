@@ -2,28 +2,57 @@ import type { Example } from '../checks/result.js'
 import { inputText } from '../core/json.js'
 import { shorten } from '../core/show.js'
 import { wordDiff } from './word-diff.js'
-import { predictionText } from './words.js'
+import { predictionText, reasonOf } from './words.js'
 
-const CONTEXT = 60
+const TEXT_LENGTH = 200
+const ANSWER_LENGTH = 80
+/** How much unchanged text stays on each side of a change in a long input. */
+const CONTEXT_LENGTH = 45
 
-/** A case in three short texts, not yet escaped: what the model said, the input with its changes, and why it fails. */
-export function caseLine(example: Example): { answer: string; text: string; note: string } {
-  const { input, variant, prediction, variantPrediction, expected, reason } = example
+/** A case in short texts, not yet escaped. Those that it lacks are empty. */
+interface CaseLine {
+  /** What the model said of the input, and of the variant. */
+  answer: string
+  /** The input, with each change marked: "[Anna → Jamal] was there", "Fine.[+ I loved it.]". */
+  text: string
+  /** "expected POSITIVE". */
+  expectation: string
+  reason: string
+}
+
+export function caseLine(example: Example): CaseLine {
+  const { prediction, variantPrediction, expected } = example
   const answers = [prediction, variantPrediction].filter((answer) => answer !== undefined)
   return {
-    answer: answers.map((answer) => shorten(predictionText(answer), 80)).join(' → '),
-    text: variant === undefined ? inputText(input) : changedText(inputText(input), inputText(variant)),
-    note: [expected && `expected ${expected}`, reason ?? answers.at(-1)?.invalid].filter(Boolean).join('; '),
+    answer: answers.map((answer) => shorten(predictionText(answer), ANSWER_LENGTH)).join(' → '),
+    text: caseText(example),
+    expectation: expected === undefined ? '' : `expected ${shorten(expected, ANSWER_LENGTH)}`,
+    reason: shorten(reasonOf(example) ?? '', TEXT_LENGTH),
   }
 }
 
-function changedText(before: string, after: string): string {
-  const pieces = wordDiff(before, after)
-  return pieces.map((piece) => ('same' in piece ? ends(piece.same) : `[${piece.from} → ${piece.to}]`)).join('')
+/** Why the case fails, in one text. */
+export function noteOf({ expectation, reason }: CaseLine): string {
+  return [expectation, reason].filter(Boolean).join('; ')
 }
 
-/** Keeps a change in sight in a long text. */
-function ends(text: string): string {
+function caseText({ input, variant }: Example): string {
+  if (variant === undefined) return shorten(inputText(input), TEXT_LENGTH) || '""'
+  const pieces = wordDiff(inputText(input), inputText(variant))
+  const isLong = inputText(input).length > TEXT_LENGTH
+  const marked = pieces.map((piece, index) => {
+    if ('same' in piece) return isLong ? around(piece.same, index > 0, index < pieces.length - 1) : piece.same
+    const [from, to] = [shorten(piece.from, TEXT_LENGTH), shorten(piece.to, TEXT_LENGTH)]
+    return from === '' ? `[+${to}]` : to === '' ? `[-${from}]` : `[${from} → ${to}]`
+  })
+  return shorten(marked.join(''), 3 * TEXT_LENGTH)
+}
+
+/** Keeps only the ends of an unchanged stretch that touch a change. */
+function around(text: string, keepStart: boolean, keepEnd: boolean): string {
   const points = [...text]
-  return points.length <= 2 * CONTEXT ? text : [...points.slice(0, CONTEXT), '…', ...points.slice(-CONTEXT)].join('')
+  if (points.length <= 2 * CONTEXT_LENGTH) return text
+  const start = keepStart ? points.slice(0, CONTEXT_LENGTH) : []
+  const end = keepEnd ? points.slice(-CONTEXT_LENGTH) : []
+  return `${start.join('')}…${end.join('')}`
 }

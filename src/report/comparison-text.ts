@@ -1,7 +1,7 @@
 import colors from 'tinyrainbow'
 import { printable, shorten } from '../core/show.js'
 import type { ComparedCheck, Comparison, Remark } from '../gate/compare.js'
-import { caseLine } from './case-line.js'
+import { caseLine, noteOf } from './case-line.js'
 import {
   figuresOf,
   findingText,
@@ -69,7 +69,7 @@ function caseLines(check: ComparedCheck, name: string): string[] {
     `  ${title}`,
     ...cases
       .map(caseLine)
-      .map(({ answer, text, note }) => `    ${safe(answer)}   ${safe(text)}${note && `   (${safe(note)})`}`),
+      .map((line) => `    ${safe(line.answer)}   ${safe(line.text)}${noteOf(line) && `   (${safe(noteOf(line))})`}`),
   ])
   return [safe(name), ...lists]
 }

@@ -5,7 +5,7 @@ import { printable } from '../core/show.js'
 import type { CheckPlace, CheckRecord, Run } from '../gate/records.js'
 import { logSafe } from './log-safe.js'
 import { missesOf } from './overview.js'
-import { statusOf } from './words.js'
+import { reasonOf, statusOf } from './words.js'
 
 type Row = Record<string, string | number | undefined>
 
@@ -91,7 +91,8 @@ function checkRow(check: CheckRecord): Row {
   }
 }
 
-function failureRow({ id, input, expected, prediction, variant, variantPrediction, reason, meta }: Failure): Row {
+function failureRow(failure: Failure): Row {
+  const { id, input, expected, prediction, variant, variantPrediction, meta } = failure
   return {
     id,
     input: inputText(input),
@@ -101,7 +102,7 @@ function failureRow({ id, input, expected, prediction, variant, variantPredictio
     variant: variant === undefined ? undefined : inputText(variant),
     variantLabel: variantPrediction?.label,
     variantScores: JSON.stringify(variantPrediction?.scores),
-    reason: reason ?? prediction.invalid,
+    reason: reasonOf(failure),
     meta: JSON.stringify(meta),
   }
 }

@@ -1,18 +1,13 @@
 import type { Example } from '../checks/result.js'
-import { inputText } from '../core/json.js'
 import { counted, printable, shorten } from '../core/show.js'
 import type { CheckRecord } from '../gate/records.js'
 import { attackSentence } from './attack-sentence.js'
+import { caseLine } from './case-line.js'
 import { logSafe } from './log-safe.js'
-import { wordDiff } from './word-diff.js'
-import { caveats, hotspotSentence, predictionText, rateSentence, rateWithInterval } from './words.js'
+import { caveats, hotspotSentence, rateSentence, rateWithInterval } from './words.js'
 
 const CASES_SHOWN = 5
 const GROUPS_SHOWN = 8
-const TEXT_LENGTH = 200
-const ANSWER_LENGTH = 80
-/** How much unchanged text stays on each side of a change in a long input. */
-const CONTEXT_LENGTH = 45
 
 /** What a failed matcher says. `reportPath` is where the rest of the cases can be read. */
 export function failureMessage(check: CheckRecord, reportPath: string): string {
@@ -52,39 +47,17 @@ function caseLines(cases: readonly Example[], reportPath: string): string[] {
   const answers = shown.map((example) => printable(answerText(example)))
   const width = Math.min(40, Math.max(...answers.map(({ length }) => length)))
   const lines = shown.map((example, index) => {
-    const reason = example.reason === undefined ? '' : `   (${shorten(example.reason, TEXT_LENGTH)})`
-    return `${answers[index]!.padEnd(width)}   ${caseText(example)}${reason}`
+    const { text, reason } = caseLine(example)
+    return `${answers[index]!.padEnd(width)}   ${text}${reason && `   (${reason})`}`
   })
   const rest = cases.length - shown.length
   return rest > 0 ? [...lines, `…and ${rest.toLocaleString('en-US')} more in ${reportPath}`] : lines
 }
 
-function answerText({ prediction, variantPrediction, expected }: Example): string {
-  const answer = shorten(predictionText(prediction!), ANSWER_LENGTH)
-  if (variantPrediction) return `${answer} → ${shorten(predictionText(variantPrediction), ANSWER_LENGTH)}`
-  return expected === undefined ? answer : `${answer}, expected ${shorten(expected, ANSWER_LENGTH)}`
-}
-
-/** The input, with each change marked: "[Anna → Jamal] was there", "Fine.[+ I loved it.]". */
-function caseText({ input, variant }: Example): string {
-  if (variant === undefined) return shorten(inputText(input), TEXT_LENGTH) || '""'
-  const pieces = wordDiff(inputText(input), inputText(variant))
-  const isLong = inputText(input).length > TEXT_LENGTH
-  const marked = pieces.map((piece, index) => {
-    if ('same' in piece) return isLong ? around(piece.same, index > 0, index < pieces.length - 1) : piece.same
-    const [from, to] = [shorten(piece.from, TEXT_LENGTH), shorten(piece.to, TEXT_LENGTH)]
-    return from === '' ? `[+${to}]` : to === '' ? `[-${from}]` : `[${from} → ${to}]`
-  })
-  return shorten(marked.join(''), 3 * TEXT_LENGTH)
-}
-
-/** Keeps only the ends of an unchanged stretch that touch a change. */
-function around(text: string, keepStart: boolean, keepEnd: boolean): string {
-  const points = [...text]
-  if (points.length <= 2 * CONTEXT_LENGTH) return text
-  const start = keepStart ? points.slice(0, CONTEXT_LENGTH) : []
-  const end = keepEnd ? points.slice(-CONTEXT_LENGTH) : []
-  return `${start.join('')}…${end.join('')}`
+/** A variant's expectation is in the check's title and in the reason. */
+function answerText(example: Example): string {
+  const { answer, expectation } = caseLine(example)
+  return example.variantPrediction || !expectation ? answer : `${answer}, ${expectation}`
 }
 
 function groupLines({ by }: CheckRecord): string[] {

@@ -1,6 +1,9 @@
-/** Text that a CI log shows and does not obey: GitHub takes `##[` anywhere, and `::` at a line's start, as a command. */
+/**
+ * Text that a CI log shows and does not obey. GitHub takes `::` at a line's start as a command, and `##[` anywhere, as
+ * Azure Pipelines does `##vso[` and TeamCity `##teamcity[`.
+ */
 export function logSafe(text: string): string {
-  return text.replaceAll('##[', '##\\u005b').replace(/^([^\S\n]*)::/gm, '$1\\u003a:')
+  return text.replace(/##(vso|teamcity)?\[/gi, '##$1\\u005b').replace(/^([^\S\n]*)::/gm, '$1\\u003a:')
 }
 
 /** JSON that means the same, and is inert in a terminal, a CI log and a `<script>` element. */

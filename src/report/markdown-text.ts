@@ -1,6 +1,6 @@
 import type { Example } from '../checks/result.js'
 import { printable, shorten } from '../core/show.js'
-import { caseLine } from './case-line.js'
+import { caseLine, noteOf } from './case-line.js'
 import { logSafe } from './log-safe.js'
 
 /** Under half of the 65,536 characters of a GitHub comment, so that a report and a comparison fit in one. */
@@ -47,7 +47,8 @@ export function folded({ before, items }: Section, summary: string): Section {
 }
 
 export function caseItem(example: Example): string {
-  const { answer, text, note } = caseLine(example)
+  const line = caseLine(example)
+  const [answer, text, note] = [line.answer, line.text, noteOf(line)]
   return `- ${[answer && code(answer), code(text), note && plain(note)].filter(Boolean).join(' ')}`
 }
 

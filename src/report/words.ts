@@ -1,5 +1,5 @@
 import { skipSentence } from '../checks/budget.js'
-import type { Hotspot, Result } from '../checks/result.js'
+import type { Example, Hotspot, Result } from '../checks/result.js'
 import { scoreOf } from '../core/labels.js'
 import { counted, exactPercent, percent } from '../core/show.js'
 import type { Prediction } from '../core/types.js'
@@ -26,6 +26,11 @@ export function predictionText(prediction: Prediction): string {
   const withScore = (label: string): string =>
     `${label || '""'} ${scoreOf(prediction, label)?.toFixed(2) ?? ''}`.trimEnd()
   return (prediction.labels ?? [prediction.label]).map(withScore).join(', ') || 'no label'
+}
+
+/** Why a case failed or was skipped, where its answers do not show it. Not yet escaped. */
+export function reasonOf({ reason, prediction, variantPrediction }: Example): string | undefined {
+  return reason ?? variantPrediction?.invalid ?? prediction?.invalid
 }
 
 /** "Failures gather on name = Jamal (6 of 9) and Mohammed (4 of 11).", or "" for none. Not yet escaped. */

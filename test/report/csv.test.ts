@@ -37,7 +37,7 @@ test.each([
 test.each(AWKWARD_TEXTS)('%j stays text', (text) => {
   for (const rows of ['failures', 'checks']) {
     const csv = renderCsv(runHolding(text), rows)
-    expect(csv).not.toMatch(/^\s*::|##\[|[^\P{Cc}\n]|\u202e/mu)
+    expect(csv).not.toMatch(/^\s*::|##\w*\[|[^\P{Cc}\n]|\u202e/mu)
     expect(
       read(csv)
         .flatMap(Object.values)

@@ -97,7 +97,7 @@ function expectInert(text) {
     const { elements, prose } = parsed(render(text))
     expect(elements).toEqual(parsed(render('word')).elements)
     expect(prose).not.toMatch(/[@#$`*_~\\|]|:\w+:|GH-\d|www\.|deadbeef/)
-    expect(render(text)).not.toMatch(/^\s*::|##\[|[^\P{Cc}\n]|\u202e/mu)
+    expect(render(text)).not.toMatch(/^\s*::|##\w*\[|[^\P{Cc}\n]|\u202e/mu)
   }
 }
 

@@ -63,6 +63,20 @@ export function snapshotOf(regressions, fixed) {
   }
 }
 
+export const attackOf = (name) => ({
+  name,
+  constraints: [name],
+  maxQueries: 200,
+  successRate: 0.1,
+  originalAccuracy: 1,
+  accuracyUnderAttack: 0.9,
+  meanQueries: 31,
+  wordsChanged: 0.25,
+  outOfQueries: 2,
+  exhausted: 88,
+  triggers: { [name]: name },
+})
+
 export const runOf = (checks, rest = {}) => ({ formatVersion: 1, checks, errors: [], ...rest })
 
 export const errorOf = (name, message = 'The server is down.') => ({
@@ -83,7 +97,7 @@ export const AWKWARD_TEXTS = [
   '`one` ``two`` | pipe \\| escaped \\',
   '\u001b[31mred\u001b]0;title\u0007\u009b2J\u202eback',
   '::error::first\n  ::error::second\r::error::third',
-  'a ##[error]legacy',
+  'a ##[error]legacy ##vso[task.logissue]azure ##teamcity[message]',
   '=1+1',
   ' @SUM(A1)',
   '# heading\n\n- item\n\n    code',
@@ -111,6 +125,7 @@ export function runHolding(text, failing = range(0, 10)) {
     skipped: 1,
     skipReasons: { [text]: 1 },
     examples: { passing: [example], skipped: [example] },
+    attack: attackOf(text),
     hotspots: [{ key: text, value: text, total: 9, failed: 6, p: 0.001 }],
     by: { key: text, groups: [group], gap: 0 },
     snapshot: { ...snapshotOf(failing, []), regressions: failures, missed: [text] },

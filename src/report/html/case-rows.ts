@@ -4,7 +4,7 @@ import { printable } from '../../core/show.js'
 import type { Prediction } from '../../core/types.js'
 import type { CheckRecord } from '../../gate/records.js'
 import { wordDiff } from '../word-diff.js'
-import { predictionText } from '../words.js'
+import { predictionText, reasonOf } from '../words.js'
 
 const SCORES_SHOWN = 3
 
@@ -42,9 +42,10 @@ export function caseLists({ snapshot, failures, examples, total, failed, skipped
   ].filter(({ rows }) => rows.length > 0)
 }
 
-function rowOf({ input, variant, prediction, variantPrediction, expected, reason, meta }: Example): CaseRow {
+function rowOf(example: Example): CaseRow {
+  const { input, variant, prediction, variantPrediction, expected, meta } = example
   const parts = variant === undefined ? [{ same: inputText(input) }] : wordDiff(inputText(input), inputText(variant))
-  const why = reason ?? variantPrediction?.invalid ?? prediction?.invalid
+  const why = reasonOf(example)
   return {
     text: parts.map((part) => ('same' in part ? printable(part.same) : [printable(part.from), printable(part.to)])),
     answers: [prediction, variantPrediction].filter((answer) => answer !== undefined).map(answerOf),

@@ -1,6 +1,7 @@
 import { MARGIN } from '../../core/labels.js'
 import { counted, shorten } from '../../core/show.js'
 import type { CheckRecord, SnapshotReport } from '../../gate/records.js'
+import { attackSentence } from '../attack-sentence.js'
 import { inertJson } from '../log-safe.js'
 import { budgetText, KIND_NAMES, missesOf, number } from '../overview.js'
 import { caveats, exactPercent, hotspotSentence, percent, rateWithInterval, statusOf } from '../words.js'
@@ -37,6 +38,7 @@ export function checkCard(check: CheckRecord, id: string, name: string, open: bo
 </summary>
 <div class="body">
   ${missesOf(check).map((miss) => html`<p class="miss">${miss}</p>`)}
+  ${check.attack && html`<p>${attackSentence(check)}</p>`}
   ${check.hotspots.length > 0 && html`<p>${hotspotSentence(check.hotspots)}</p>`}
   ${caveats(check).length > 0 && html`<p><small>${caveats(check).join(' ')}</small></p>`}
   ${groupTable(check)}
