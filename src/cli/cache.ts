@@ -4,42 +4,43 @@ import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { toPath } from '../core/files.js'
 import { counted, printable, show, showList } from '../core/show.js'
-import { type CachedModel, cachedModels, removeModel, sizeOf } from '../models/cache/folder.js'
-
-interface Flags {
-  model?: string | number
-  outputDir: string | number
-}
+import { type CachedModel, cachedModels, clearCache, removeModel, sizeOf } from '../models/cache/folder.js'
+import { logSafe } from '../report/log-safe.js'
+import { asTyped } from './as-typed.js'
 
 export function registerCache(cli: CAC): void {
   cli
     .command('cache [action]', 'Show the cached predictions, or remove them with "cache clear"')
-    .option('--model <name>', 'Only the models with this name')
+    .option('--model <name>', 'Only the models with this name. May be repeated')
     .option('--output-dir <folder>', "The plugin's outputDir", { default: DEFAULT_OUTPUT_DIR })
-    .action(async (action: string | undefined, flags: Flags) => {
+    .action(async (action: string | undefined, { outputDir }: { outputDir: unknown }) => {
       if (action !== undefined && action !== 'clear') {
         throw new ModelSpecsError(
           `There is no action ${show(action)}. Use "model-specs cache" or "model-specs cache clear".`,
         )
       }
-      const cacheDir = join(toPath(String(flags.outputDir)), 'cache')
-      const models = named(await cachedModels(cacheDir), flags.model?.toString())
-      const lines = await Promise.all(models.toReversed().map(describe))
+      const cacheDir = join(toPath(asTyped(cli, 'output-dir').at(-1) ?? String(outputDir)), 'cache')
+      const names = asTyped(cli, 'model')
+      const models = named(await cachedModels(cacheDir), names)
+      // Trimming the cache leaves the folders of old models empty.
+      const filled = models.filter(({ segments }) => segments.length > 0)
+      const lines = await Promise.all(filled.toReversed().map(describe))
       const clears = action === 'clear'
-      if (clears) await Promise.all(models.map(removeModel))
+      if (clears) await (names.length > 0 ? Promise.all(models.map(removeModel)) : clearCache(cacheDir))
       const title =
-        models.length === 0
-          ? `Nothing is cached in ${cacheDir}.`
+        lines.length === 0
+          ? `No predictions are cached in ${cacheDir}.`
           : `${clears ? 'Removed from' : 'Cached in'} ${cacheDir}:`
-      console.log([title, ...lines].map(printable).join('\n'))
+      console.log(logSafe([title, ...lines].map(printable).join('\n')))
     })
 }
 
-function named(models: CachedModel[], name: string | undefined): CachedModel[] {
-  const chosen = models.filter((model) => name === undefined || model.name === name)
-  if (chosen.length > 0 || models.length === 0) return chosen
-  const names = [...new Set(models.map((model) => model.name))]
-  throw new ModelSpecsError(`No cached model is named ${show(name)}. Use one of ${showList(names)}.`)
+function named(models: CachedModel[], names: readonly string[]): CachedModel[] {
+  if (names.length === 0 || models.length === 0) return models
+  const known = [...new Set(models.map(({ name }) => name))]
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown === undefined) return models.filter(({ name }) => names.includes(name))
+  throw new ModelSpecsError(`No cached model is named ${show(unknown)}. Use one of ${showList(known)}.`)
 }
 
 async function describe(model: CachedModel): Promise<string> {

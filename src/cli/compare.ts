@@ -2,6 +2,7 @@ import type { CAC } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
 import { rule, validateValue } from '../core/options.js'
 import type { Comparison } from '../gate/compare.js'
+import { asTyped } from './as-typed.js'
 import { deliver, type Output, type OutputFlags, outputOf } from './output.js'
 
 const COMMAND = 'model-specs compare'
@@ -15,7 +16,6 @@ const alphaRule = rule(
 interface Flags extends OutputFlags {
   alpha: number
   lenient?: boolean
-  model?: unknown
 }
 
 export function registerCompare(cli: CAC): void {
@@ -30,15 +30,15 @@ export function registerCompare(cli: CAC): void {
     .action(async (runs: string[], flags: Flags) => {
       const paths = runs.length > 0 ? runs.map(String) : ['.model-specs/run.json']
       const output = outputOf(COMMAND, flags, FORMATS, paths)
-      const comparison = await compare(paths, flags)
+      const comparison = await compare(paths, asTyped(cli, 'model'), flags)
       await deliver(await render(comparison, output), output)
       process.exitCode = EXIT_CODES[comparison.verdict]
     })
 }
 
-async function compare(paths: readonly string[], { alpha, lenient, model }: Flags): Promise<Comparison> {
+async function compare(paths: readonly string[], names: string[], { alpha, lenient }: Flags): Promise<Comparison> {
   validateValue(COMMAND, '--alpha', alpha, alphaRule)
-  const models = model === undefined ? undefined : [...new Set([model].flat().map(String))]
+  const models = names.length === 0 ? undefined : [...new Set(names)]
   if (models && (paths.length > 1 || models.length < 2)) {
     throw new ModelSpecsError(
       `${COMMAND}: --model chooses among the models of one run. Give one run file and two models or more.`,

@@ -88,6 +88,12 @@ test.each([
   expect((await run(`compare ${line}`)).code).toBe(code)
 })
 
+test('--model takes names that look like numbers as they are', async () => {
+  const checks = both.checks.map((check, index) => ({ ...check, model: ['1.0', '1.10'][index] }))
+  const { stdout } = await run('compare run.json --model 1.10 --model 1.0', { run: runOf(checks) })
+  expect(stdout).toMatch(/^A {2}1\.10\nB {2}1\.0\n/)
+})
+
 test.each([
   { line: 'report absent.json', message: 'absent.json' },
   { line: 'report --format pdf', message: '--format must be "markdown" or "html" or "json" or "csv"' },
@@ -112,6 +118,6 @@ test.each(AWKWARD_TEXTS)('%j is not obeyed by a terminal or a CI log, and JSON k
     'compare base.json head.json --format json',
   ]
   expect(JSON.parse(json)).toEqual(runs.head)
-  expect(json).not.toMatch(/##\[|[^\P{Cc}\n]|\u202e/u)
-  for (const line of others) expect(await printed(line)).not.toMatch(/^\s*::|##\[|[^\P{Cc}\n]|\u202e/mu)
+  expect(json).not.toMatch(/##\w*\[|[^\P{Cc}\n]|\u202e/u)
+  for (const line of others) expect(await printed(line)).not.toMatch(/^\s*::|##\w*\[|[^\P{Cc}\n]|\u202e/mu)
 })

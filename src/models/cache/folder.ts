@@ -4,6 +4,9 @@ import { join } from 'node:path'
 /** Holds the model's name. Its time of change is when the model's cache was last used. */
 export const NAME_FILE = 'name.txt'
 
+/** Holds the hashes of large model files, which would take long to work out in each run. */
+export const HASHES_FOLDER = 'file-hashes'
+
 export const DEFAULT_MAX_MEGABYTES = 256
 
 /** A small file takes a whole block. Counting it so also bounds the number of files that a run has to open. */
@@ -72,4 +75,10 @@ export async function sizeOf({ segments }: CachedModel): Promise<{ predictions: 
 
 export function removeModel({ folder }: CachedModel): Promise<void> {
   return rm(folder, { recursive: true, force: true })
+}
+
+/** Leaves what is not ours, since the output folder may be one of the user's. */
+export async function clearCache(cacheDir: string): Promise<void> {
+  await Promise.all((await cachedModels(cacheDir)).map(removeModel))
+  await rm(join(cacheDir, HASHES_FOLDER), { recursive: true, force: true })
 }
