@@ -38,6 +38,22 @@ outputs:
 runs:
   using: composite
   steps:
+    # actions/cache refuses a path with "." or ".." in it.
+    - name: Find the predictions
+      id: predictions
+      if: inputs.cache == 'true'
+      continue-on-error: true
+      shell: bash
+      env:
+        PROJECT_DIR: ${{ inputs.working-directory }}
+        OUTPUT_DIR: ${{ inputs.output-dir }}
+      run: |
+        node -e '
+          const whole = path.resolve(process.env.PROJECT_DIR, process.env.OUTPUT_DIR, "cache")
+          const short = path.relative(".", whole)
+          console.log("path=" + (short.startsWith("..") ? whole : short))
+        ' >> "$GITHUB_OUTPUT"
+
     - name: Restore models
       id: models
       if: inputs.cache == 'true'
@@ -53,7 +69,7 @@ runs:
       continue-on-error: true
       uses: actions/cache/restore@v5
       with:
-        path: ${{ inputs.working-directory }}/${{ inputs.output-dir }}/cache
+        path: ${{ steps.predictions.outputs.path }}
         key: ${{ inputs.name }}-predictions-${{ runner.os }}-newest
         restore-keys: ${{ inputs.name }}-predictions-${{ runner.os }}-
 
@@ -144,7 +160,7 @@ runs:
       continue-on-error: true
       uses: actions/cache/save@v5
       with:
-        path: ${{ inputs.working-directory }}/${{ inputs.output-dir }}/cache
+        path: ${{ steps.predictions.outputs.path }}
         key: ${{ inputs.name }}-predictions-${{ runner.os }}-${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Fail if the gate failed

@@ -91,3 +91,11 @@ test('the models’ cache gets a new key only when its files change', async () =
   expect(first).toMatch(/^model-specs-models-Linux-[\da-f]{40}$/)
   expect([first === same, first === other]).toEqual([true, false])
 })
+
+test.each([
+  { folder: '.', output: './out', path: 'out/cache' },
+  { folder: './app/', output: '../out', path: 'out/cache' },
+])('the predictions in $folder and $output are cached under a path with no dots', async ({ folder, output, path }) => {
+  const { used } = await run(await fakeGitHub(), { command: 'true', 'working-directory': folder, 'output-dir': output })
+  expect([used['Restore predictions'].path, used['Save predictions'].path]).toEqual([path, path])
+})
