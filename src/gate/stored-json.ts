@@ -23,9 +23,10 @@ export async function readStoredJson<T>(path: string, format: StoredFormat): Pro
   try {
     const bytes = await readFile(path)
     // Windows PowerShell's `>` writes UTF-16. Both decoders drop a byte order mark.
-    text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
+    text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes)
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined
+    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) throw unreadable('is not valid UTF-8')
     throw unreadable(`cannot be read (${messageOf(error)})`, 'Check the path and its permissions.')
   }
   if (/^<{7}( |$)/m.test(text))

@@ -69,7 +69,9 @@ function nearMiss(table: PredictionTable | undefined, key: string): string {
       .replace(/\\[nrt]|[\s"'‘’“”\\]/g, '')
   const wanted = loose(key)
   for (const [other, { place }] of table ?? []) {
-    if (loose(other) === wanted) return ` Its ${place} has ${show(JSON.parse(other))}, but inputs must match exactly.`
+    if (loose(other) !== wanted) continue
+    const unseen = other.normalize() === key.normalize() ? ' in another Unicode normal form' : ''
+    return ` Its ${place} has ${show(JSON.parse(other))}${unseen}, but inputs must match exactly.`
   }
   return ''
 }

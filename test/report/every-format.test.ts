@@ -65,3 +65,8 @@ test('a run file with any one field damaged is refused by name, or renders with 
     }
   }
 })
+
+test('a run file that was saved in another encoding is refused, not garbled', async () => {
+  const folder = tempFolder({ 'run.json': Buffer.from(JSON.stringify(runHolding('café')), 'latin1') })
+  await expect(readRun(join(folder, 'run.json'))).rejects.toThrow('run.json is not valid UTF-8')
+})

@@ -53,6 +53,11 @@ test.each([
   await expect(fromPredictions(fileOf(content)).predict(['a'])).rejects.toThrow(says)
 })
 
+test('an input that only looks the same is explained', async () => {
+  const model = fromPredictions(fileOf('{"input":"cafe\\u0301","label":"x"}'))
+  await expect(model.predict(['café'])).rejects.toThrow('in another Unicode normal form')
+})
+
 test('the error counts every missing input of a check, variants included', async () => {
   const cases = Array.from({ length: 6000 }, (_, index) => `text ${index}`)
   const model = fromPredictions(fileOf('{"input":"text 0","label":"x"}'))
