@@ -90,7 +90,7 @@ export function compareRuns(runs: readonly NamedRun[], { alpha, allowMissing }: 
   ]
   const problems = [
     ...(checks.length === 0 ? [{ subject: lastRun.name, text: 'has no case in common with the first run' }] : []),
-    ...errorsOf(lastRun),
+    ...errorsOf(lastRun.run),
     ...(allowMissing ? [] : missing),
   ]
   const notes = [
@@ -98,7 +98,7 @@ export function compareRuns(runs: readonly NamedRun[], { alpha, allowMissing }: 
       run.partial ? [{ subject: name, text: 'is a partial run', detail: run.partial }] : [],
     ),
     ...(allowMissing ? missing : []),
-    ...runs.slice(0, -1).flatMap(errorsOf),
+    ...runs.slice(0, -1).flatMap(({ name, run }) => errorsOf(run, `${name}: `)),
     ...added.map((check) => remarkOn(check, 'is not in the first run')),
     ...checks
       .filter(({ leftOut }) => leftOut > 0)
@@ -121,11 +121,11 @@ export function keyOf({ file, project, name }: CheckPlace): string {
 }
 
 export function remarkOn({ file, project, name }: CheckPlace, text: string): Remark {
-  return { subject: [project, file, name].filter(Boolean).join(' > '), text }
+  return { subject: [project, file, name !== file && name].filter(Boolean).join(' > '), text }
 }
 
-function errorsOf({ name, run }: NamedRun): Remark[] {
-  return run.errors.map((error) => ({ ...remarkOn(error, 'could not be judged'), detail: `${name}: ${error.message}` }))
+function errorsOf(run: Run, whose = ''): Remark[] {
+  return run.errors.map((error) => ({ ...remarkOn(error, 'could not be judged'), detail: whose + error.message }))
 }
 
 /** Each case's standing, higher being worse. A case that is listed twice counts once, at its worst. */

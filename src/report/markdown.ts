@@ -1,7 +1,7 @@
 import type { Example } from '../checks/result.js'
 import { counted } from '../core/show.js'
 import type { CheckRecord, Run } from '../gate/records.js'
-import { attackSentence } from './attack-sentence.js'
+import { attackSentences } from './attack-sentence.js'
 import { caseItem, code, fit, folded, ICONS, plain, type Section, table } from './markdown-text.js'
 import { type Cell, capabilityMatrix } from './matrix.js'
 import {
@@ -105,7 +105,7 @@ function explanation(check: CheckRecord, name: Namer): string {
   const paragraphs = [
     `#### ${ICONS[statusOf(check)]} ${name(check)}`,
     ...missesOf(check).slice(0, 5).map(plain),
-    check.attack && plain(attackSentence(check)),
+    attackSentences(check).map(plain).join(' '),
     check.hotspots.length > 0 && plain(hotspotSentence(check.hotspots)),
     regressions.length > 0 ? caseList('Newly failing', regressions) : caseList('Failing', check.failures),
   ]

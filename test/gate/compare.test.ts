@@ -145,6 +145,13 @@ describe('the models of one run', () => {
     expect(compareModels(errored, { ...options, allowMissing: true }).verdict).toBe('incomplete')
   })
 
+  test('an error is not told as that of a model, and names its file once', () => {
+    const errors = [{ ...errorOf('c.spec.ts'), file: 'c.spec.ts' }]
+    expect(compareModels(runOf([...on('a'), ...on('b')], { errors }), options).problems).toEqual([
+      { subject: 'c.spec.ts', text: 'could not be judged', detail: 'The server is down.' },
+    ])
+  })
+
   test('one model, or two sets of them, is an error', () => {
     expect(() => compareModels(runOf(on('a')), options)).toThrow('Give a second run file')
     expect(() => compareModels(runOf(on('a'), { errors: [errorOf('b')] }), options)).toThrow('has 1 error')

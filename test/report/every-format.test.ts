@@ -16,8 +16,9 @@ const failing = (rest) => checkOf({ failing: range(0, 10), ...rest })
 const withCase = (rest) => failing({ failures: [{ ...failureOf(0), ...rest }] })
 
 test.each([renderMarkdown, renderHtml])('an attack is told with its cost and limits: %o', async (render) => {
-  expect(await render(runOf([failing({ kind: 'adversarial', attack: attackOf('pruthi') })]))).toMatch(
-    /pruthi: accuracy 100% → 90.0%, 31.0 queries a case.*ran out on 2 cases.*Constraints: pruthi/,
+  const attack = { ...attackOf('pruthi'), constraints: [...Array(12).fill('stop words stay'), 'one typo'] }
+  expect(await render(runOf([failing({ kind: 'adversarial', attack })]))).toMatch(
+    /pruthi: accuracy 100% → 90.0%, 31.0 queries a case.*ran out on 2 cases.*Constraints: .*one typo/,
   )
 })
 
