@@ -1,6 +1,6 @@
 import type { Cases } from '../cases/case-set.js'
 import type { GroupSet } from '../cases/groups.js'
-import type { TestCase } from '../core/types.js'
+import type { TestCase, Widened } from '../core/types.js'
 import type { ModelLike } from '../models/model.js'
 import type { Perturbation } from '../perturb/perturbation.js'
 import { type AdversarialOptions, planAdversarial } from './adversarial.js'
@@ -19,7 +19,6 @@ export type InputIn<C> =
   C extends GroupSet<infer I> ? I : C extends Iterable<infer Item> ? Widened<ItemInput<Item>> : never
 
 type ItemInput<Item> = Item extends { input: infer I } ? (keyof Item extends keyof TestCase ? I : Item) : Item
-type Widened<I> = I extends string ? string : I
 
 /** The checks without a test runner. Each returns its result, and throws only when it could not be judged. */
 export interface Check {

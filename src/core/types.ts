@@ -35,3 +35,6 @@ export interface TestCase<I = string> {
 
 /** Inputs that should be judged together: the first is the original, the rest are its variants. */
 export type Group<I = string> = readonly TestCase<I>[]
+
+/** Any text where the inputs are written-out texts, since their variants are other texts. */
+export type Widened<I> = I extends string ? string : I

@@ -70,7 +70,12 @@ function readScores(scores: unknown): Record<string, number> {
     throw new ModelSpecsError('`scores` must map names to numbers, as in { positive: 0.9, negative: 0.1 }.')
   }
   const copy = { ...scores }
-  for (const name in copy) if (!Number.isFinite(copy[name])) throw notFinite(`The score of ${show(name)}`)
+  for (const name in copy) {
+    if (Number.isFinite(copy[name])) continue
+    // JSON has null for NaN.
+    if (typeof copy[name] === 'number' || copy[name] === null) throw notFinite(`The score of ${show(name)}`)
+    throw new ModelSpecsError(`The score of ${show(name)} must be a number, but is ${show(copy[name])}.`)
+  }
   return copy as Record<string, number>
 }
 

@@ -7,7 +7,7 @@ import { is, rule, validateOptions, validateValue } from '../core/options.js'
 import { pacer } from '../core/pace.js'
 import { createRandom } from '../core/random.js'
 import { counted, show, showList } from '../core/show.js'
-import type { TestCase } from '../core/types.js'
+import type { TestCase, Widened } from '../core/types.js'
 import { warn } from '../core/warn.js'
 import { type Perturbation, skipReasonOf } from './perturbation.js'
 import { makeVariants } from './variants.js'
@@ -38,15 +38,15 @@ const PERTURBATIONS = rule('a perturbation or a list of them, such as [perturb.s
 /** Training data: each case, then variants of it that have its label and `meta`. No model is asked. */
 export async function augment<I = string>(
   cases: Cases<I>,
-  perturbations: Perturbation<NoInfer<I>> | readonly Perturbation<NoInfer<I>>[],
+  perturbations: NoInfer<Perturbation<Widened<I>> | readonly Perturbation<Widened<I>>[]>,
   options: AugmentOptions = {},
-): Promise<TestCase<I>[]> {
+): Promise<TestCase<Widened<I>>[]> {
   assertCases('augment(): the cases', cases)
   validateValue('augment()', 'the second argument', perturbations, PERTURBATIONS)
   validateOptions('augment()', options, { variants: is.count, originals: is.boolean, seed: is.integer })
-  const testCases = await listOf(cases)
+  const testCases = await listOf(cases as Cases<Widened<I>>)
   const inputs = testCases.map(({ input }) => input)
-  const { variants, note } = await variantsOfAll(inputs, [perturbations].flat() as Perturbation<I>[], options)
+  const { variants, note } = await variantsOfAll(inputs, [perturbations].flat() as Perturbation<Widened<I>>[], options)
   if (note) warn(`augment(): ${note}`)
   return testCases.flatMap((testCase, index) => [
     ...(options.originals === false ? [] : [testCase]),

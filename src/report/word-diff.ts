@@ -33,11 +33,14 @@ export function wordDiff(before: string, after: string): Piece[] {
     if (!added) change.from += text
     if (!removed) change.to += text
   }
-  return pieces.flatMap(withoutSharedSpace)
+  return pieces.reduce(withoutSharedSpace, [])
 }
 
 /** The diff may match the wrong one of two spaces, which leaves the other on both sides of a change. */
-function withoutSharedSpace(piece: Piece): Piece[] {
-  if ('same' in piece || !piece.from.endsWith(' ') || !piece.to.endsWith(' ')) return [piece]
-  return [{ from: piece.from.slice(0, -1), to: piece.to.slice(0, -1) }, { same: ' ' }]
+function withoutSharedSpace(pieces: Piece[], piece: Piece): Piece[] {
+  const last = pieces.at(-1)
+  if ('same' in piece && last && 'same' in last) last.same += piece.same
+  else if ('same' in piece || !piece.from.endsWith(' ') || !piece.to.endsWith(' ')) pieces.push(piece)
+  else pieces.push({ from: piece.from.slice(0, -1), to: piece.to.slice(0, -1) }, { same: ' ' })
+  return pieces
 }

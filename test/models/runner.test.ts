@@ -40,7 +40,7 @@ describe('answers', () => {
     [{ answer: 'x' }, 'It has no label'],
     [{ label: { a: 1 } }, 'Return { output }'],
     [{ label: 'a', scores: [0.1, 0.9] }, 'must map names to numbers'],
-    [{ label: 'a', scores: { a: '0.9' } }, 'The score of "a" is not a finite number'],
+    [{ label: 'a', scores: { a: '0.9' } }, 'The score of "a" must be a number, but is "0.9"'],
     [Promise.resolve('a'), 'Await it'],
   ])('%j is an error that names the model and the input', async (answer, fix) => {
     const error = await predictionOf(answering(answer)).catch((thrown) => thrown)

@@ -6,6 +6,8 @@ test('augment keeps the type of the input', () => {
   const texts = template('a {thing}', { thing: ['cup'] }).label('mug')
   expectTypeOf(augment(texts, [perturb.synonyms(), (text) => text.trim()])).resolves.toEqualTypeOf<TestCase[]>()
 
+  expectTypeOf(augment(['a cup'] as const, perturb.typos())).resolves.toEqualTypeOf<TestCase[]>()
+
   const pairs: TestCase<[string, string]>[] = [{ input: ['a', 'b'], label: 'same' }]
   expectTypeOf(augment(pairs, [perturb.swapPair(), perturb.on(1, perturb.typos())])).resolves.toEqualTypeOf<
     TestCase<[string, string]>[]

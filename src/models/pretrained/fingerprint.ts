@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { currentContext } from '../../core/context.js'
 import { writeAtomically } from '../../core/files.js'
 import { sha256, sha256OfFile } from '../../core/hash.js'
+import { HASHES_FOLDER } from '../cache/folder.js'
 
 const QUICK_TO_HASH_BYTES = 1e6
 
@@ -15,7 +16,7 @@ export async function fingerprint(path: string): Promise<string> {
   const { size, ino, mtimeMs, ctimeMs } = await stat(path)
   if (!cacheDir || size < QUICK_TO_HASH_BYTES || Date.now() - ctimeMs < SETTLED_AFTER_MS) return sha256OfFile(path)
 
-  const note = join(cacheDir, 'file-hashes', sha256(path).slice(0, 32))
+  const note = join(cacheDir, HASHES_FOLDER, sha256(path).slice(0, 32))
   const stamp = `${size} ${ino} ${mtimeMs} ${ctimeMs}`
   const [notedStamp, notedHash] = (await readFile(note, 'utf8').catch(() => '')).split('\n')
   if (notedStamp === stamp && notedHash?.length === 64) return notedHash

@@ -3,7 +3,7 @@ import { isRecord } from '../../../core/json.js'
 import { is, rule } from '../../../core/options.js'
 import { counted, show, showList } from '../../../core/show.js'
 import type { Answer } from '../../source.js'
-import { softmax } from '../../tensors/outputs.js'
+import { readLogits } from '../../tensors/head.js'
 import type { PretrainedOptions } from '../options.js'
 import type { Json } from '../repository.js'
 import { encode } from '../tokenizer/truncation.js'
@@ -14,20 +14,15 @@ const TEXT_OR_PAIR = rule(
   (input) => typeof input === 'string' || (is.strings.accepts(input) && (input as string[]).length === 2),
 )
 
-const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
-
 /** Sequence classification with `outputs` logits, read as Python's pipeline reads them. */
 export function classification(name: string, config: Json, outputs: number, options: PretrainedOptions): Task {
   const isMultiLabel = config.problem_type === 'multi_label_classification'
-  const isRegression = config.problem_type === 'regression'
   const isOneScore = outputs === 1 && !isMultiLabel
   if (options.threshold !== undefined && !isMultiLabel) throw thresholdError(name)
   if (options.labels && isOneScore) {
     throw new ModelSpecsError(`${show(name)} gives one score and has no labels. Make labels from it with mapLabels().`)
   }
   const labels = labelsOf(name, config, outputs, options.labels)
-  const named = (values: ArrayLike<number>): Record<string, number> =>
-    Object.fromEntries(labels.map((label, index) => [label, values[index]!]))
 
   function answer(logits: Float32Array): Exclude<Answer, string | number | boolean> {
     if (logits.length !== outputs) {
@@ -35,10 +30,7 @@ export function classification(name: string, config: Json, outputs: number, opti
         `${show(name)} gives ${counted(logits.length, 'score')}, but its config.json has ${counted(outputs, 'label')}. Correct id2label there.`,
       )
     }
-    if (isOneScore) return { score: isRegression ? logits[0] : sigmoid(logits[0]!) }
-    if (!isMultiLabel) return { scores: named(isRegression ? logits : softmax(Array.from(logits))) }
-    const scores = named(Array.from(logits, sigmoid))
-    return { scores, labels: labels.filter((label) => scores[label]! >= (options.threshold ?? 0.5)) }
+    return readLogits(Array.from(logits), { labels, problemType: config.problem_type, threshold: options.threshold })
   }
 
   return {
