@@ -2,8 +2,13 @@ import { fileURLToPath } from 'node:url'
 
 const source = (path: string) => fileURLToPath(new URL(`../src/${path}`, import.meta.url))
 
+export const sourceEntries = {
+  'vitest-model-specs': source('index.ts'),
+  'vitest-model-specs/plugin': source('vitest/plugin.ts'),
+}
+
 /** Lets specs import the package by name, as a user's do, with no build step first. */
-export const sourceAlias = [
-  { find: /^vitest-model-specs$/, replacement: source('index.ts') },
-  { find: /^vitest-model-specs\/plugin$/, replacement: source('vitest/plugin.ts') },
-]
+export const sourceAlias = Object.entries(sourceEntries).map(([name, replacement]) => ({
+  find: new RegExp(`^${name}$`),
+  replacement,
+}))

@@ -11,8 +11,9 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 }
 
 /** A folder that holds `files` until the test ends. Its name has a space and an accent, as users' folders do. */
-export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tëmp ')))
+export function tempFolder(files: Record<string, string | Uint8Array> = {}, parent = tmpdir()) {
+  mkdirSync(parent, { recursive: true })
+  const folder = realpathSync(mkdtempSync(join(parent, 'tëmp ')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   writeFiles(folder, files)
   return folder

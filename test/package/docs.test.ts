@@ -1,0 +1,99 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import ts from 'typescript'
+import { expect, test } from 'vitest'
+import { repository } from '../built-package.js'
+import { tempFolder } from '../temp-folder.js'
+import { config, userProject } from '../user-project.js'
+import * as givens from './givens.js'
+import { programOf } from './program.js'
+
+const inFolder = (folder, suffix = '') =>
+  readdirSync(join(repository, folder)).map((name) => `${folder}/${name}${suffix}`)
+const pages = ['README.md', 'CONTRIBUTING.md', ...inFolder('docs'), ...inFolder('examples', '/README.md')]
+  .filter((path) => path.endsWith('.md'))
+  .map((path) => ({ path, text: readFileSync(join(repository, path), 'utf8').replaceAll('\r\n', '\n') }))
+
+const samples = pages.flatMap(({ path, text }) =>
+  Array.from(text.matchAll(/^```ts\n(.*?)^```/gms), ({ 1: code, index }) => ({
+    name: `${path.replaceAll('/', '-')}-${text.slice(0, index).split('\n').length}`,
+    code,
+  })),
+)
+const givensFile = join(repository, 'test/package/givens.ts')
+
+/** What needs a download, a server or a file of the reader's. */
+const NEEDS_MORE =
+  /\b(from[A-Z]\w+|dataset|suggest|testTree|readRelations|textFooler|universalTrigger|sensitivity|defineConfig)\(|distilbert\//
+
+test('every sample compiles', () => {
+  const globals = Object.keys(givens).map((name) => `const ${name}: typeof givens.${name}`)
+  const files = {
+    'globals.ts': `import type * as givens from ${JSON.stringify(givensFile.replace(/ts$/, 'js'))}
+      declare global { ${globals.join('\n')} }`,
+    ...Object.fromEntries(samples.map(({ name, code }) => [`${name}.ts`, `${code}\nexport {}`])),
+  }
+  // Inside the repository, so that the samples find its packages.
+  const folder = tempFolder(
+    { 'package.json': '{ "type": "module" }', ...files },
+    join(repository, 'node_modules/.cache'),
+  )
+  const roots = [givensFile, ...Object.keys(files).map((name) => join(folder, name))]
+  const program = programOf(roots)
+  const errors = roots
+    .map((file) => program.getSourceFile(file))
+    .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)])
+    .map(
+      ({ file, messageText }) =>
+        `${file.fileName.split('/').at(-1)}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+    )
+  expect(samples.length).toBeGreaterThan(40)
+  expect(errors).toEqual([])
+})
+
+test('every sample that needs nothing else runs', async () => {
+  const specs = samples
+    .filter(({ code }) => !NEEDS_MORE.test(code))
+    .map(({ name, code }) => {
+      const imports = code.match(/^import .*$/gm) ?? []
+      const body = code.replace(/^import .*$|^export /gm, '')
+      const spec = /^(test|describe)\(/m.test(body) ? body : `test('sample', async () => {\n${body}\n})`
+      return [`model-specs/${name}.spec.ts`, [...imports, spec].join('\n')]
+    })
+  const project = userProject({
+    // The stand-in model may miss a sample's budget. An error still fails.
+    'vitest.config.ts': config('{ reportOnly: true }', "setupFiles: ['setup.ts'], isolate: false, maxWorkers: 1"),
+    'givens.ts': readFileSync(givensFile, 'utf8'),
+    'setup.ts': "import * as givens from './givens.js'\nObject.assign(globalThis, givens)",
+    ...Object.fromEntries(specs),
+  })
+  const { code, output } = await project.vitest()
+  expect(code, output).toBe(0)
+  expect(specs.length).toBeGreaterThan(20)
+})
+
+test("the README's spec fails as the README shows", async () => {
+  const [, spec, shown] = /^```ts\n(.*?)^```\n\n```\n(.*?)^```/ms.exec(pages[0].text)
+  const { code, output } = await userProject({ 'model-specs/a.spec.ts': spec }).vitest()
+  expect(code).toBe(1)
+  expect(output).toContain(shown.trim())
+})
+
+test('every link within the repository leads to a file, and to a heading there', () => {
+  const anchorsOf = (file) =>
+    (readFileSync(file, 'utf8').match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+  const broken = pages.flatMap(({ path, text }) =>
+    [...text.replace(/^```.*?^```|`[^`\n]*`/gms, '').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, target, anchor]) => {
+        const file = target ? join(repository, dirname(path), target) : join(repository, path)
+        return !existsSync(file) || (anchor !== undefined && !anchorsOf(file).includes(anchor))
+      })
+      .map(([link]) => `${path}: ${link}`),
+  )
+  expect(broken).toEqual([])
+})
