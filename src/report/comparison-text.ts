@@ -1,6 +1,7 @@
 import colors from 'tinyrainbow'
 import { printable, shorten } from '../core/show.js'
 import type { ComparedCheck, Comparison, Remark } from '../gate/compare.js'
+import { alignedLines } from './aligned-lines.js'
 import { caseLine, noteOf } from './case-line.js'
 import {
   figuresOf,
@@ -54,14 +55,7 @@ function tableLines({ runs }: Comparison, checks: readonly ComparedCheck[], name
     ['Cases', ...runs.map((_, index) => runLetter(index)), 'Broken', 'Fixed', 'Finding', 'Check'],
     ...checks.map((check) => [...figuresOf(check), findingText(check), safe(name(check))]),
   ]
-  const widths = cells[0]!.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0))
-  const figures = widths.length - 2
-  return cells.map((row) =>
-    row
-      .map((cell, column) => (column < figures ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!)))
-      .join('  ')
-      .trimEnd(),
-  )
+  return alignedLines(cells, cells[0]!.length - 2)
 }
 
 function caseLines(check: ComparedCheck, name: string): string[] {

@@ -40,6 +40,9 @@ const COLUMNS = {
   ],
 }
 
+/** For `stringify`: makes each text safe to open in a spreadsheet. */
+export const cast = { string: cell }
+
 /** One row for each failing case or for each check, and in both one for each error. */
 export function renderCsv(run: Run, rows: keyof typeof COLUMNS): string {
   const errors = run.errors.map((error) => ({
@@ -61,7 +64,7 @@ export function renderCsv(run: Run, rows: keyof typeof COLUMNS): string {
     )
   })
   // The byte-order mark tells Excel that this is UTF-8.
-  return stringify([...errors, ...judged], { header: true, bom: true, columns: COLUMNS[rows], cast: { string: cell } })
+  return stringify([...errors, ...judged], { header: true, bom: true, columns: COLUMNS[rows], cast })
 }
 
 /** Line breaks and tabs stay. A quote mark goes before what a spreadsheet would take for a formula. */

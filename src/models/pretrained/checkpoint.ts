@@ -55,11 +55,13 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
   const { name } = files.repository
   const config = await files.object('config.json')
   if (!config) throw files.missing('has no config.json. Pass the folder that save_pretrained() wrote.')
-  const tokenizerFiles = await findTokenizer(files, config)
+  const lender = options.tokenizer === undefined ? undefined : new Files(await openRepository(options.tokenizer))
+  const tokenizerFiles = await findTokenizer(lender ?? files, (await lender?.object('config.json')) ?? config)
   const runtime = await openRuntime(files, config, options)
   const { taskName, encoder, library } = runtime
   const task = await createTask(files, config, runtime, options)
   await files.repository.markComplete?.()
+  await lender?.repository.markComplete?.()
   const maxLength = chooseMaxLength(name, options.maxLength, task, tokenizerFiles.settings, runtime.maxTokens)
   let reader: Promise<Reader> | undefined
 
@@ -71,7 +73,10 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
       return reader
     },
     async identity() {
-      const hashes = await Promise.all([...files.used].map(async ([file, path]) => [file, await fingerprint(path)]))
+      const lent = Array.from(lender?.used ?? [], ([file, path]) => [`tokenizer:${file}`, path] as const)
+      const hashes = await Promise.all(
+        [...files.used, ...lent].map(async ([file, path]) => [file, await fingerprint(path)]),
+      )
       const { threshold, device = 'cpu' } = options
       const settings = { taskName, maxLength, threshold, device, labels: task.labels }
       const method = { version: METHOD_VERSION, engine: (await loadEngine()).id, library }

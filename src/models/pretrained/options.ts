@@ -1,3 +1,4 @@
+import type { PathLike } from '../../core/files.js'
 import { is, type Rule, rule } from '../../core/options.js'
 import { type Device, deviceRule } from '../engine.js'
 import { type SourceOptions, sourceRules } from '../source.js'
@@ -19,6 +20,8 @@ export interface PretrainedOptions<T extends PretrainedTask = PretrainedTask, L 
   task?: T
   /** A branch, tag or commit on the Hub. Default `main`. */
   revision?: string
+  /** The Hub id or folder of the tokenizer, for a checkpoint that was saved without it. */
+  tokenizer?: PathLike
   /** The most tokens that the model reads at once. Default: as in Python. */
   maxLength?: number
   /** The score from which a label of a multi-label head applies. Default 0.5. */
@@ -36,6 +39,7 @@ export const pretrainedRules: Record<keyof PretrainedOptions, Rule> = {
     'a branch, tag or commit',
     (value) => typeof value === 'string' && value.split('/').every((part) => /^[^.\s\\:][^\s\\:]*$/.test(part)),
   ),
+  tokenizer: is.path,
   maxLength: rule('a whole number of at least 8', (value) => is.count.accepts(value) && (value as number) >= 8),
   threshold: is.rate,
   onnxFile: rule(
