@@ -1,0 +1,68 @@
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { sha256 } from '../../../core/hash.js'
+import { canonicalJson, compareText } from '../../../core/json.js'
+import { field } from '../../../gate/shape.js'
+import { readStoredJson, type StoredFormat } from '../../../gate/stored-json.js'
+import { inertJson } from '../../../report/log-safe.js'
+import { writeTarget } from '../../../report/training/target.js'
+import type { WordSensitivity } from '../rows.js'
+
+/** Part of every key. Raise it when a change of ours moves a score. */
+const METHOD_VERSION = 1
+
+/** All the words scored so far with one model, one set of data and one choice of settings. */
+export interface History {
+  model: string
+  data: string
+  /** The settings and the calibration, in words. */
+  settings: string
+  /** Without ranks, which change with each new word. */
+  rows: WordSensitivity[]
+}
+
+const ROW = field.object({
+  word: field.matching(/\S/),
+  texts: field.number,
+  found: field.number,
+  skipped: field.number,
+  score: field.optional(field.number),
+  interval: field.optional(field.listOf(field.number, 2)),
+})
+const SHAPE = field.object({ model: field.string, data: field.string, settings: field.string, rows: field.listOf(ROW) })
+
+const FORMAT: StoredFormat = {
+  noun: 'history of scores',
+  version: 1,
+  repair: 'Restore it, or delete it to score its words again.',
+  faultIn(content) {
+    const isHalf = ({ score, interval }: WordSensitivity): boolean => (score === undefined) !== (interval === undefined)
+    return SHAPE(content) ?? ((content.rows as []).some(isHalf) ? 'a row has half of score and interval' : undefined)
+  },
+}
+
+const folderIn = (midDir: string): string => join(midDir, 'reference', 'history')
+
+/** `setup` is everything that decides a score, as JSON. */
+export function historyPath(midDir: string, setup: unknown): string {
+  return join(folderIn(midDir), `${sha256(canonicalJson([METHOD_VERSION, setup])).slice(0, 24)}.json`)
+}
+
+export function readHistory(path: string): Promise<History | undefined> {
+  return readStoredJson<History>(path, FORMAT)
+}
+
+/** Adds to what the file holds by now, since another run may have written it, and gives the whole. */
+export async function addToHistory(path: string, added: History): Promise<History> {
+  const rows = [...((await readHistory(path))?.rows ?? []), ...added.rows]
+  const latest = [...new Map(rows.map((row) => [row.word, row])).values()]
+  const history = { ...added, rows: latest.sort((a, b) => compareText(a.word, b.word)) }
+  await writeTarget(path, Buffer.from(`${inertJson({ formatVersion: FORMAT.version, ...history }, 2)}\n`))
+  return history
+}
+
+export async function allHistories(midDir: string): Promise<History[]> {
+  const names = (await readdir(folderIn(midDir)).catch(() => [])).filter((name) => name.endsWith('.json')).sort()
+  const histories = await Promise.all(names.map((name) => readHistory(join(folderIn(midDir), name))))
+  return histories.filter((history) => history !== undefined).sort((a, b) => compareText(a.model, b.model))
+}

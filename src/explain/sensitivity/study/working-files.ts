@@ -1,0 +1,54 @@
+import { readdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { makeIgnoredFolder } from '../../../core/files.js'
+import { sha256 } from '../../../core/hash.js'
+import { cachedModels, removeModel, sizeOf } from '../../../models/cache/folder.js'
+import { SCHEMES } from '../options.js'
+import type { Trial } from '../scorer.js'
+import { writeTable } from './tables.js'
+
+const SOURCES = [...SCHEMES, 'given'] as const
+const SWAPS = ['onetime', 'multiple']
+
+export const swapName = (multipleSwap = false): string => SWAPS[Number(multipleSwap)]!
+
+/** A word or a model's name as part of a file's name on any system. A hash tells apart those that had to change. */
+export function fileSafe(name: string): string {
+  const safe = [...name.replace(/[^\p{L}\p{N}\p{M}._-]/gu, '_')].slice(0, 55).join('')
+  return safe === name ? name : `${safe}-${sha256(name).slice(0, 6)}`
+}
+
+/** The texts of a word and their variants, for a reader who doubts a score. They may be private, so git ignores them. */
+export async function writeTrials(midDir: string, word: string, swap: string, trials: readonly Trial[]): Promise<void> {
+  if (trials.length === 0) return
+  for (const folder of ['filtered', 'perturbed']) await makeIgnoredFolder(join(midDir, folder))
+  const name = `${fileSafe(word)}.csv`
+  await writeTable(join(midDir, 'filtered', `fil_${name}`), [['filtered'], ...trials.map(({ text }) => [text])])
+  for (const source of SOURCES) {
+    const path = join(midDir, 'perturbed', swap, `${source}_${name}`)
+    const rows = trials.map(({ text, variants }) => [
+      text,
+      ...variants.filter(({ scheme }) => scheme === source).map((variant) => variant.text),
+    ])
+    const width = rows.reduce((most, { length }) => Math.max(most, length), 0)
+    const header = Array.from({ length: width }, (_, at) => (at === 0 ? 'filtered' : `variant_${at}`))
+    if (width > 1) await writeTable(path, [header, ...rows.map((row) => header.map((_, at) => row[at]))])
+    else await rm(path, { force: true })
+  }
+}
+
+/** Removes what can be made again, and nothing that the command did not write. */
+export async function clearWorkingFiles(midDir: string): Promise<{ predictions: number; files: number }> {
+  const cleared = { predictions: 0, files: 0 }
+  for (const model of await cachedModels(join(midDir, 'cache'))) {
+    cleared.predictions += (await sizeOf(model)).predictions
+    await removeModel(model)
+  }
+  const ours = new RegExp(`^(fil|${SOURCES.join('|')})_.+\\.csv$`)
+  for (const folder of [join(midDir, 'filtered'), ...SWAPS.map((swap) => join(midDir, 'perturbed', swap))]) {
+    const names = (await readdir(folder).catch(() => [])).filter((name) => ours.test(name))
+    for (const name of names) await rm(join(folder, name), { force: true })
+    cleared.files += names.length
+  }
+  return cleared
+}
