@@ -6,7 +6,6 @@ import { show } from '../../core/show.js'
 import type { Span } from '../../core/text.js'
 import { createModel, runnerFor } from '../../models/model.js'
 import { maskedLanguageModel } from '../../models/pretrained/masked-lm.js'
-import { places } from '../../models/pretrained/tasks/task.js'
 
 /** How far a sentence may reach on either side of a word, in characters. */
 const REACH = 300
@@ -48,12 +47,15 @@ export async function openMaskedWords(idOrFolder: PathLike, guessCount: number):
     async draw(count, seed) {
       const { tokenizer } = await checkpoint.reader()
       const config = await new Files(await openRepository(idOrFolder)).object('config.json')
-      const drawn = new Set<string>()
-      for (const id of createRandom(seed, 'uniform').shuffle(places(Number(config?.vocab_size)))) {
+      const size = Number(config?.vocab_size)
+      const random = createRandom(seed, 'uniform')
+      const [tried, drawn] = [new Set<number>(), new Set<string>()]
+      while (tried.size < size && drawn.size < count) {
+        const id = random.int(0, size - 1)
+        tried.add(id)
         const word = tokenizer.decode(id)
         // A piece of a word does not come back as the same token when it is written alone.
         if (/^\p{L}[\p{L}\p{M}]+$/u.test(word) && String(tokenizer.ids(` ${word}`)) === String(id)) drawn.add(word)
-        if (drawn.size === count) break
       }
       if (drawn.size > 0) return [...drawn]
       throw new ModelSpecsError(

@@ -38,15 +38,17 @@ export async function startSwapper({ substitutes, schemes, maskedModel, seed }: 
   }
 
   async function forWord(word: string, holders: readonly Holder[]): ReturnType<Swapper['forWord']> {
+    // A scheme would otherwise offer "pain" for "chest pain".
+    const own = schemes.length > 0 ? [word, ...wordCounts([word]).keys()] : [word]
     const lists: [Variant['scheme'], string[]][] = []
     for (const scheme of schemes.length > 0 ? schemes : (['given'] as const)) {
-      if (scheme !== 'context') lists.push([scheme, others(word, await sameForAllTexts(scheme, holders), count)])
+      if (scheme !== 'context') lists.push([scheme, others(own, await sameForAllTexts(scheme, holders), count)])
     }
     return async (some) => {
       const places = some.flatMap(({ text, spans }) => spans.map((span) => ({ text, span })))
       const guesses = schemes.includes('context') ? await masked!.guesses(places) : places.map(() => [])
       return some.map((holder) => {
-        const fitting = guesses.splice(0, holder.spans.length).map((list) => others(word, list, count))
+        const fitting = guesses.splice(0, holder.spans.length).map((list) => others(own, list, count))
         const complete = fitting[0]!.map((_, k) => k).filter((k) => fitting.every((list) => k < list.length))
         return [
           ...lists.flatMap(([scheme, list]) => list.map((substitute) => variant(holder, scheme, () => substitute))),
@@ -65,13 +67,13 @@ function variant({ text, spans }: Holder, scheme: Variant['scheme'], substituteA
   return { scheme, text: applyEdits(text, edits) }
 }
 
-/** The first `count` candidates that differ from the word and from each other by more than case and accents. */
-function others(word: string, candidates: readonly string[], count: number): string[] {
+/** The first `count` candidates that differ from `own` and from each other by more than case and accents. */
+function others(own: readonly string[], candidates: readonly string[], count: number): string[] {
   const bare = (text: string): string =>
     wordKey(text)
       .normalize('NFD')
       .replace(/[\u0300-\u036f]/g, '')
-  const seen = new Set([bare(word)])
+  const seen = new Set(own.map(bare))
   const chosen: string[] = []
   for (const candidate of candidates) {
     if (chosen.length === count) break

@@ -57,6 +57,10 @@ test('1gram takes the commonest content words, and makes do with fewer than aske
   expect(variants).toEqual(['ward', 'bed'].map((word) => text.replace('fever', word)))
 })
 
+test('a scheme does not replace a phrase with a part of it', async () => {
+  expect(await variantsOf('chest pain today', 'chest pain', { schemes: ['1gram'] })).toEqual(['today today'])
+})
+
 test.each(['uniform', 'context'])(
   '%s gives other, whole words from the masked model of your choice',
   async (scheme) => {

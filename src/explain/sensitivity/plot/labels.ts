@@ -24,7 +24,7 @@ const DISTANCES = [BESIDE, 16, 26, 40, 58, 80, 110, 150, 200, 260, 340, 440, 560
 /** In sixteenths of a turn: right, left, above, below, and then what lies between. */
 const DIRECTIONS = [0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5].map((step) => (step * Math.PI) / 8)
 /** What a crossing costs, in pixels of distance. */
-const COSTS = { overWhisker: 12, overLeader: 60 }
+const COSTS = { overWhisker: 5, overLeader: 60 }
 
 /**
  * Finds each point's label the nearest place in the frame that covers no label and no point, and if it can no line.
@@ -59,6 +59,13 @@ export function placeLabels(
     labels.push(best.label)
   }
   return labels
+}
+
+/** Whether a leader runs through the label of another point. */
+export function isTangled(labels: readonly Label[]): boolean {
+  return labels.some(({ leader, box }) =>
+    labels.some((other) => leader && other.box !== box && crosses(leader, other.box)),
+  )
 }
 
 function labelAt(point: Point, { width, height }: Pick<Box, 'width' | 'height'>, angle: number, far: number): Label {

@@ -1,7 +1,7 @@
 import { printable, shorten } from '../../../core/show.js'
 import { html, type Markup } from '../../../report/html/markup.js'
 import { linearAxis, logAxis } from './axes.js'
-import { type Box, type Line, placeLabels } from './labels.js'
+import { type Box, isTangled, type Line, placeLabels } from './labels.js'
 import { FONTS, textWidths } from './raster.js'
 
 export interface PlottedWord {
@@ -12,8 +12,10 @@ export interface PlottedWord {
   frequency: number
 }
 
-export const MOST_LABELS = 100
+const MOST_LABELS = 100
 
+/** Up to this size, the plot also grows to keep leaders out of labels. */
+const TIDY_UNTIL_SCALE = 1.6
 const FONT_SIZE = 13
 const LABEL_HEIGHT = 18
 const MARGINS = { left: 76, right: 24, top: 70, bottom: 58 }
@@ -34,7 +36,7 @@ export async function plotWords(words: readonly PlottedWord[], title: string, su
     const points = sorted.map(({ frequency, score }) => ({ x: x(frequency), y: y(score) }))
     const whiskers = sorted.map(({ frequency, interval }) => upright(x(frequency), y(interval[0]), y(interval[1])))
     const labels = placeLabels(points, sizes, whiskers, frame)
-    if (!labels) continue
+    if (!labels || (scale < TIDY_UNTIL_SCALE && isTangled(labels))) continue
 
     const [right, bottom] = [frame.x + frame.width, frame.y + frame.height]
     const [width, height] = [right + MARGINS.right, bottom + MARGINS.bottom]

@@ -4,6 +4,7 @@ import { readTable } from '../../../cases/dataset/table/read-table.js'
 import { aboutFile, nameKey, type Table } from '../../../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../../../core/errors.js'
 import { show } from '../../../core/show.js'
+import { warn } from '../../../core/warn.js'
 import { wordKey } from '../occurrences.js'
 
 /** `index` is what out.csv calls its words. */
@@ -21,7 +22,11 @@ export async function readRankingFile(path: string): Promise<Record<string, numb
       // Spreadsheets and our own tables put a quote mark before what looks like a formula.
       const key = wordKey(word.replace(/^'(?=[=+\-@])/, ''))
       const place = `${table.unit} ${at}`
-      if (isBlank(key) || isBlank(rank) || isMissingNumber(rank)) continue
+      if (isBlank(key)) continue
+      if (isBlank(rank) || isMissingNumber(rank)) {
+        warn(`${path}: ${show(key)} on ${place} has no rank, and is left out.`)
+        continue
+      }
       if (!isNumeric(rank))
         throw new ModelSpecsError(`The rank on ${place} is ${show(rank)}. Write a number, 1 for the top.`)
       if (ranks.has(key)) throw new ModelSpecsError(`${show(key)} is there again on ${place}. Keep one.`)
