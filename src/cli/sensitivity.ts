@@ -3,6 +3,7 @@ import { ModelSpecsError } from '../core/errors.js'
 import { counted, printable } from '../core/show.js'
 import { distinctWords } from '../explain/sensitivity/occurrences.js'
 import { placesOf, type Request } from '../explain/sensitivity/study/request.js'
+import { asTyped } from './as-typed.js'
 import { type Flags, withFlagNames } from './data-flags.js'
 import { progressBar } from './progress.js'
 import { addSensitivityFlags, requestOf } from './sensitivity-flags.js'
@@ -27,7 +28,8 @@ export function registerSensitivity(cli: CAC): void {
       const asked = Object.entries(ACTIONS).filter(([flag]) => flags[flag])
       if (asked.length > 1)
         throw new ModelSpecsError('Give one of --history, --frequencies and --clear-cache at a time.')
-      const request = await requestOf(data?.toString(), flags)
+      const typed = ['words', 'model'].filter((flag) => flag in flags).map((flag) => [flag, asTyped(cli, flag)])
+      const request = await requestOf(data?.toString(), { ...flags, ...Object.fromEntries(typed) })
       process.stdout.write(await withFlagNames(() => (asked[0]?.[1] ?? score)(request)))
     })
 }

@@ -47,6 +47,8 @@ test('by flags, it writes the tables and the plot, and lists its history and the
   expect((await project.cli(['sensitivity', '--clear-cache'])).output).toContain('6 files of texts')
   expect((await project.cli(['sensitivity', 'notes', '--history'])).output).toMatch(/fever\n.*and\n.*cough\n.*rash\n$/)
   const frequencies = await project.cli(['sensitivity', 'notes', '--frequencies', '--frequent', '2'])
+  const number = await project.cli(['sensitivity', 'notes', '--frequencies', '--words', '007'])
+  expect(number.stdout).toContain('0  007\n')
   expect(frequencies.stdout).toBe('Train  Test  Word\n    1     3  fever\n    0     2  cough\n')
 })
 

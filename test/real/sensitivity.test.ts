@@ -42,7 +42,7 @@ test('the masked language model gives other, whole words that fit the sentence',
   await sensitivity(model, [text], { words: ['tea'], schemes: ['uniform', 'context'] })
   const substitutes = seen
     .slice(1)
-    .map((variant) => /^Dose: 2\.5 .* of (\p{L}+) this morning\.\nNo \[CLS] here\.$/u.exec(variant)![1])
+    .map((variant) => /^Dose: 2\.5 .* of (\p{L}+) this morning\.\nNo \[CLS\] here\.$/u.exec(variant)![1])
   expect(new Set(substitutes).size).toBe(10)
   expect(substitutes).not.toContain('tea')
   expect(substitutes.slice(5)).toContain('coffee')

@@ -12,7 +12,7 @@ const REACH = 300
 const SENTENCE_BREAK = /(?<=[.!?…]["'”’)]?)\s|[\r\n]|(?<=[。！？])/
 
 /** The words that a masked language model has to offer. */
-export interface MaskedWords {
+interface MaskedWords {
   identity: string
   /** For each gap, whole words that fit its sentence, likeliest first. */
   guesses(gaps: readonly { text: string; span: Span }[]): Promise<string[][]>

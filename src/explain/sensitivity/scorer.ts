@@ -29,7 +29,7 @@ export interface Trial {
 }
 
 /** Scores the words of one model on one set of texts. No word's score depends on which others are asked. */
-export interface Scorer {
+interface Scorer {
   /** The hashes of the model, if it has one, and of the masked language model, if one is used. */
   identities: { model?: string; masked?: string }
   /** Fits it at the first call. */

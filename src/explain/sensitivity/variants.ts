@@ -16,7 +16,7 @@ export interface Variant {
   text: string
 }
 
-export interface Swapper {
+interface Swapper {
   /** Of the masked language model, if one is used. */
   identity?: string
   /** Gives a function that makes the variants of any of the word's holders. */

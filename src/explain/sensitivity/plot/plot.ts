@@ -4,7 +4,7 @@ import { linearAxis, logAxis } from './axes.js'
 import { type Box, isTangled, type Line, placeLabels } from './labels.js'
 import { FONTS, textWidths } from './raster.js'
 
-export interface PlottedWord {
+interface PlottedWord {
   word: string
   score: number
   interval: readonly [number, number]

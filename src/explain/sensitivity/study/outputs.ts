@@ -14,7 +14,7 @@ import { fileSafe } from './working-files.js'
 
 const TITLE = 'Word sensitivity'
 
-export interface ModelFiles {
+interface ModelFiles {
   out: string
   reference: string
   svg: string

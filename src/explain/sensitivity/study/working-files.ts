@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { makeIgnoredFolder } from '../../../core/files.js'
 import { sha256 } from '../../../core/hash.js'
-import { cachedModels, removeModel, sizeOf } from '../../../models/cache/folder.js'
+import { cachedModels, clearCache, sizeOf } from '../../../models/cache/folder.js'
 import { SCHEMES } from '../options.js'
 import type { Trial } from '../scorer.js'
 import { writeTable } from './tables.js'
@@ -40,10 +40,9 @@ export async function writeTrials(midDir: string, word: string, swap: string, tr
 /** Removes what can be made again, and nothing that the command did not write. */
 export async function clearWorkingFiles(midDir: string): Promise<{ predictions: number; files: number }> {
   const cleared = { predictions: 0, files: 0 }
-  for (const model of await cachedModels(join(midDir, 'cache'))) {
-    cleared.predictions += (await sizeOf(model)).predictions
-    await removeModel(model)
-  }
+  const cacheDir = join(midDir, 'cache')
+  for (const model of await cachedModels(cacheDir)) cleared.predictions += (await sizeOf(model)).predictions
+  await clearCache(cacheDir)
   const ours = new RegExp(`^(fil|${SOURCES.join('|')})_.+\\.csv$`)
   for (const folder of [join(midDir, 'filtered'), ...SWAPS.map((swap) => join(midDir, 'perturbed', swap))]) {
     const names = (await readdir(folder).catch(() => [])).filter((name) => ours.test(name))
