@@ -41,7 +41,8 @@ module.exports = {
       name: 'only-declared-dependencies',
       severity: 'error',
       from: {},
-      to: { dependencyTypes: ['npm-no-pkg', 'npm-unknown', 'unknown'] },
+      // A peer that peerDependenciesMeta names is also taken for undeclared.
+      to: { dependencyTypes: ['npm-no-pkg', 'npm-unknown', 'unknown'], dependencyTypesNot: ['npm-peer'] },
     },
   ],
   options: {

@@ -10,13 +10,23 @@ import { registerCompare } from './compare.js'
 import { registerExport } from './export.js'
 import { registerInit } from './init.js'
 import { registerReport } from './report.js'
+import { registerSensitivity } from './sensitivity.js'
 
 /** Exit code 1 is a verdict on the model, as from `compare`. This one says that there is no verdict. */
 const COULD_NOT_RUN = 2
 
+const COMMANDS = [
+  registerInit,
+  registerReport,
+  registerCompare,
+  registerExport,
+  registerAugment,
+  registerSensitivity,
+  registerCache,
+]
+
 const cli = cac('model-specs')
-for (const register of [registerInit, registerReport, registerCompare, registerExport, registerAugment, registerCache])
-  register(cli)
+for (const register of COMMANDS) register(cli)
 cli.help()
 cli.version(createRequire(import.meta.url)('vitest-model-specs/package.json').version)
 

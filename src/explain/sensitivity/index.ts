@@ -1,5 +1,0 @@
-export { assertSensitivity, type SensitivityRule } from './gate.js'
-export type { SensitivityOptions } from './options.js'
-export { compareRankings, type Ranking, type RankingComparison } from './rankings.js'
-export type { WordSensitivity } from './rows.js'
-export { sensitivity } from './sensitivity.js'
