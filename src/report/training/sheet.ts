@@ -44,11 +44,14 @@ function delimited(rows: Sheet['rows'], format: 'csv' | 'tsv'): string {
   )
 }
 
+/** Whether a spreadsheet would run the cell. */
+export function isFormula(cell: unknown): boolean {
+  return typeof cell === 'string' && /^\s*[=+\-@＝＋－＠]/.test(cell) && Number.isNaN(Number(cell))
+}
+
 /** A warning, if a spreadsheet would run any cell of these tables. */
 export function formulaNotes(sheets: readonly Sheet[], format: SheetFormat): string[] {
   if (format === 'jsonl') return []
-  const isFormula = (cell: unknown): boolean =>
-    typeof cell === 'string' && /^\s*[=+\-@＝＋－＠]/.test(cell) && Number.isNaN(Number(cell))
   const count = sheets.flatMap(({ columns, rows }) => [columns, ...rows]).filter((row) => row.some(isFormula)).length
   if (count === 0) return []
   return [

@@ -1,0 +1,1 @@
+export { type TestTopic, type TestTree, testTree } from './test-tree.js'

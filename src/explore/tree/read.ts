@@ -1,0 +1,114 @@
+import { decode } from '../../cases/dataset/table/decode.js'
+import { readDelimited } from '../../cases/dataset/table/delimited.js'
+import { filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
+import { nameKey } from '../../cases/dataset/table/table.js'
+import { ModelSpecsError } from '../../core/errors.js'
+import { counted } from '../../core/show.js'
+import { CODECS, type Column, FIELDS } from './columns.js'
+import { inputsOf } from './inputs.js'
+import { oldRow } from './old-forms.js'
+import { completed, isMarker, type Row } from './row.js'
+import { namesOf } from './topic.js'
+
+const CURRENT = ['input', 'output', 'label']
+const OLD = ['value1', 'value2']
+const DELETED = 'DO_DELETE__djk39sd'
+const MOST_LEVELS = 100
+
+export interface Content {
+  columns: readonly Column[]
+  rows: readonly Row[]
+  /** Sentences for the user. */
+  notes: readonly string[]
+}
+
+export const EMPTY: Content = { columns: [], rows: [], notes: [] }
+
+/** The columns that the header must have, if the text starts as a test tree of any form does. */
+export function treeColumns(text: string): string[] | undefined {
+  for (const line of [...filledLines(firstLines(text))].slice(0, 30)) {
+    const names = line.text.split(/[,;|\t"]/).map(nameKey)
+    const found = [CURRENT, OLD].find((form) => form.every((name) => names.includes(name)))
+    if (found) return found
+  }
+  return undefined
+}
+
+export async function parseTree(bytes: Buffer): Promise<Content> {
+  const text = (await decode(bytes, {})).replace(/\cZ$/, '')
+  if (text.trim() === '') return EMPTY
+  const wanted = treeColumns(text)
+  if (!wanted) {
+    throw new ModelSpecsError(
+      'This is no test tree: its header lacks input, output or label. To draw tests from a data file, give it as --source.',
+    )
+  }
+  refuseConflict(text)
+  const table = withoutOptions(() => readDelimited(text, { wanted, quotes: 'csv' }, 'csv'))
+  const columns = columnsOf(table.columns)
+  const notes = new Set(table.notes)
+  const rows = table.rows.flatMap(({ at, cells: list }) => {
+    const cells = Object.fromEntries(columns.map(({ key }, index) => [key, list[index]!]))
+    if (cells.topic?.trim() === DELETED) return []
+    try {
+      const row = checked(wanted === OLD ? oldRow(cells, (note) => notes.add(note)) : currentRow(cells))
+      return /\/__suggestions__(\/|$)/.test(row.topic) ? [] : row
+    } catch (error) {
+      if (!(error instanceof ModelSpecsError)) throw error
+      throw new ModelSpecsError(`Line ${at}: ${error.message}`)
+    }
+  })
+  const unsigned = rows.filter(({ label, cells }) => /pass|fail/.test(label) && !cells.labeler?.trim()).length
+  if (wanted === CURRENT && unsigned > 0) {
+    notes.add(
+      `A label without a labeler is a guess, and is not checked: ${counted(unsigned, 'row')}. Put a name in the column "labeler" to confirm one.`,
+    )
+  }
+  return { columns, rows: completed(rows), notes: [...notes] }
+}
+
+/** A marker inside a quoted cell is text. */
+function refuseConflict(text: string): void {
+  const found = [...text.matchAll(/"[^"]*"|^(?:<{7}|>{7})(?= |$)/gm)].find(([match]) => !match.startsWith('"'))
+  if (!found) return
+  throw new ModelSpecsError(
+    `Line ${lineAt(text, found.index)} starts an unresolved merge conflict. Keep the rows of both sides, and delete the marks.`,
+  )
+}
+
+/** The reader of tables ends its complaints with options of `dataset()`, which a tree does not have. */
+function withoutOptions<T>(read: () => T): T {
+  try {
+    return read()
+  } catch (error) {
+    if (!(error instanceof ModelSpecsError)) throw error
+    throw new ModelSpecsError(error.message.replace(/ If the file is right, set .*$|, or set `header.*(?=\.$)/, ''))
+  }
+}
+
+function columnsOf(names: readonly string[]): Column[] {
+  const keys = new Set<string>()
+  return names.map((name, index) => {
+    // pandas and spreadsheets give the unnamed column a name.
+    const isId = index === 0 && /^(?:unnamed: 0|column ?1|id|)$/.test(nameKey(name))
+    const plain = isId ? '' : nameKey(name)
+    const key = keys.has(plain) || (plain === '' && !isId) ? `${plain}\n${index}` : plain
+    keys.add(key)
+    return { key, name }
+  })
+}
+
+function currentRow(cells: Row['cells']): Row {
+  const fields = FIELDS.map((field) => [field, CODECS[field].read(cells[CODECS[field].key] ?? '')])
+  const row: Row = Object.fromEntries([...fields, ['cells', cells]])
+  return row.output === '' && (row.label === '' || isMarker(row)) ? { ...row, output: undefined } : row
+}
+
+/** Throws on a row that no later step could use. */
+export function checked(row: Row): Row {
+  inputsOf(row)
+  if (row.topic.length > MOST_LEVELS && namesOf(row.topic).length > MOST_LEVELS) {
+    throw new ModelSpecsError(`The topic is more than ${MOST_LEVELS} levels deep. Move it up.`)
+  }
+  return row
+}

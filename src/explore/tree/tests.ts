@@ -1,0 +1,58 @@
+import { inputsOf, outputsOf } from './inputs.js'
+import { type Input, isConfirmed, isJudged, isMarker, type Row, testKey, type Verdict } from './row.js'
+import type { Topic } from './topic.js'
+
+/** One input in one topic, with a row for each output that has been judged, guessed at or seen. */
+export interface Test extends Input {
+  key: string
+  topic: Topic
+  rows: Row[]
+}
+
+const grouped = new WeakMap<readonly Row[], Map<string, Test>>()
+
+/** By key, in the order of the rows. */
+export function testsOf(rows: readonly Row[]): ReadonlyMap<string, Test> {
+  let tests = grouped.get(rows)
+  if (tests) return tests
+  tests = new Map()
+  for (const row of rows) {
+    if (isMarker(row)) continue
+    const [key, { topic, input, inputType }] = [testKey(row), row]
+    if (!tests.get(key)?.rows.push(row)) tests.set(key, { key, topic, input, inputType, rows: [row] })
+  }
+  grouped.set(rows, tests)
+  return tests
+}
+
+/** The description of each topic that has a marker. */
+export function topicsOf(rows: readonly Row[]): Map<Topic, string> {
+  const topics = new Map<Topic, string>()
+  for (const { topic, description } of rows.filter(isMarker)) topics.set(topic, topics.get(topic) || description)
+  return topics
+}
+
+export function isOffTopic({ rows }: Test): boolean {
+  return rows.some((row) => isConfirmed(row) && row.label === 'off_topic') && !rows.some(isJudged)
+}
+
+/** The distinct outputs with this confirmed label. */
+export function outputsWith({ rows }: Test, label: 'pass' | 'fail'): string[] {
+  return [...new Set(rows.filter(isJudged).flatMap((row) => (row.label === label ? row.output : [])))]
+}
+
+/** For a template, `pos` and `pos|pos` are the same output. */
+export function isSameOutput(input: Input, a: string | undefined, b: string): boolean {
+  if (a === b || a === undefined || !input.input.includes('|')) return a === b
+  const { length } = inputsOf(input)
+  return outputsOf(a, length).join('|') === outputsOf(b, length).join('|')
+}
+
+/** What someone has confirmed of this output. As in a check, `fail` wins over `pass`. */
+export function confirmedVerdict(test: Test, output: string | undefined): Verdict | undefined {
+  if (isOffTopic(test)) return 'off_topic'
+  if (output === undefined) return undefined
+  return (['fail', 'pass'] as const).find((label) =>
+    outputsWith(test, label).some((judged) => isSameOutput(test, judged, output)),
+  )
+}
