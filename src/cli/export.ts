@@ -4,7 +4,7 @@ import { toPath, writeAtomically } from '../core/files.js'
 import { counted, printable, show } from '../core/show.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
 import { type Flags as AnyFlags, requireFlag } from './data-flags.js'
-import { addFailureFlags, exportFailures, FAILURE_FLAGS } from './export-failures.js'
+import { addTrainingFlags, exportFailures, exportTree, TRAINING_FLAGS } from './export-training.js'
 
 interface Flags extends AnyFlags {
   inputs?: string | number | boolean
@@ -20,26 +20,26 @@ export function registerExport(cli: CAC): void {
   const command = cli
     .command(
       'export [...filters]',
-      'Write failures as training data, or the inputs that the specs ask of fromPredictions()',
+      'Write failures or a test tree as training data, or the inputs that the specs ask of fromPredictions()',
     )
     .option('--inputs [file]', `Write the inputs as JSON Lines (default: ${DEFAULT_FILE})`)
     .option('--missing', 'Only the inputs that have no prediction yet')
     .option('--model <name>', 'Only the inputs or failures of the model with this name')
     .example('model-specs export --inputs')
     .example('model-specs export sentiment --inputs todo.jsonl --missing -- --config vitest.specs.ts')
-  addFailureFlags(command).action(run)
+  addTrainingFlags(command).action(run)
 }
 
 async function run(filters: string[], flags: Flags): Promise<void> {
-  if (!flags.inputs && !flags.failures)
-    throw new ModelSpecsError('Say what to export: --failures [file] or --inputs [file].')
-  if (flags.inputs && flags.failures)
-    throw new ModelSpecsError('--failures and --inputs are two exports. Give one of them.')
-  requireFlag(flags, 'failures', FAILURE_FLAGS)
+  const [kind, second] = ['failures', 'tree', 'inputs'].filter((key) => flags[key] !== undefined)
+  if (!kind) throw new ModelSpecsError('Say what to export: --failures [file], --tree <file> or --inputs [file].')
+  if (second) throw new ModelSpecsError(`--${kind} and --${second} are two exports. Give one of them.`)
+  requireFlag(flags, 'failures', kind === 'tree' ? ['run', 'guesses', 'model'] : ['run', 'guesses', ...TRAINING_FLAGS])
+  requireFlag(flags, 'tree', ['output', 'classes'])
   requireFlag(flags, 'inputs', ['missing'])
-  if (flags.inputs) return writeInputs(filters, flags)
-  if (flags['--'].length === 0) return exportFailures(filters.map(String), flags)
-  throw new ModelSpecsError('--failures reads a run file and starts no Vitest. Leave out what follows "--".')
+  if (kind === 'inputs') return writeInputs(filters, flags)
+  if (flags['--'].length === 0) return (kind === 'tree' ? exportTree : exportFailures)(filters.map(String), flags)
+  throw new ModelSpecsError(`--${kind} reads a file and starts no Vitest. Leave out what follows "--".`)
 }
 
 async function writeInputs(filters: string[], flags: Flags): Promise<void> {

@@ -29,12 +29,16 @@ export class Families {
   }
 }
 
-/** Whole families that come as near to the share as their order by seed allows, of failures and of data alike. */
+/**
+ * Whole families that come as near to the share as their order by seed allows, of failures and of data alike.
+ * With `ofEachTopic`, each topic of a tree gives its own share.
+ */
 export function chooseHeldOut(
   rows: readonly TrainingRow[],
   families: Families,
   share: number,
   seed: number,
+  ofEachTopic = false,
 ): Set<TrainingRow> {
   const members = new Map<string, TrainingRow[]>()
   for (const row of rows) {
@@ -42,9 +46,13 @@ export function chooseHeldOut(
     if (!members.get(name)?.push(row)) members.set(name, [row])
   }
   const ordered = inSeededOrder([...members], ([name]) => name, `hold-out:${seed}`).map(([, family]) => family)
-  const isData = (family: TrainingRow[]): boolean => family.every(({ source }) => source === 'data')
-  const strata = [ordered.filter((family) => !isData(family)), ordered.filter(isData)]
-  return new Set(strata.flatMap((stratum) => takeShare(stratum, share)))
+  const strata = new Map<string, TrainingRow[][]>()
+  for (const family of ordered) {
+    const found = family.find(({ source }) => source !== 'data')
+    const name = !found ? 'data' : ofEachTopic && found.source === 'tree' ? found.from : 'findings'
+    if (!strata.get(name)?.push(family)) strata.set(name, [family])
+  }
+  return new Set([...strata.values()].flatMap((stratum) => takeShare(stratum, share)))
 }
 
 function takeShare(families: readonly TrainingRow[][], share: number): TrainingRow[] {

@@ -1,7 +1,6 @@
 import { ModelSpecsError } from '../../core/errors.js'
 import { show, showList } from '../../core/show.js'
 import type { Prediction } from '../../core/types.js'
-import type { CheckRecord } from '../../gate/records.js'
 import type { TrainingRow } from './rows.js'
 
 /** "a text", "a list of 2" or "an object with a, b". Inputs of one shape fit the same columns. */
@@ -14,16 +13,15 @@ export function shapeOf(input: unknown): string {
 export function checkFit(
   data: readonly TrainingRow[],
   failures: readonly TrainingRow[],
-  checks: readonly CheckRecord[],
+  { noun, predictions }: { noun: string; predictions: readonly Prediction[] },
 ): string[] {
   const shapes = new Set(failures.map(({ input }) => shapeOf(input)))
   if (!data.some(({ input }) => shapes.has(shapeOf(input)))) {
     throw new ModelSpecsError(
-      `The input of ${show(data[0]!.from)} is ${shapeOf(data[0]!.input)}, but that of the failures is ${[...shapes][0]}. Name its columns with --input.`,
+      `The input of ${show(data[0]!.from)} is ${shapeOf(data[0]!.input)}, but that of the ${noun}s is ${[...shapes][0]}. Name its columns with --input.`,
     )
   }
 
-  const predictions = checks.flatMap((check) => check.failures.map(({ prediction }) => prediction))
   const classes = classesOf(predictions)
   const known = new Set([...classes, ...[...failures, ...predictions].map(({ label }) => label)])
   const own = [...new Set(data.map(({ label }) => label))].sort()

@@ -10,8 +10,8 @@ import type { CheckRecord } from '../../gate/records.js'
 export interface TrainingRow {
   input: unknown
   label: string
-  source: CheckKind | 'data'
-  /** The check's name, or the data file's. */
+  source: CheckKind | 'tree' | 'data'
+  /** The check's name, the topic's path or the data file's name. */
   from: string
   /** What the input is a variant of, or else the input itself. */
   original: unknown
@@ -27,6 +27,8 @@ export const LEFT_OUT = {
   directional: 'from dir() without becomes, which says how a score moves and not which label is right',
   several: 'with several right labels',
   onlyWrong: 'with only a wrong label (notLabel)',
+  unanswered: 'that fail with no right output: set one on the page, or name two classes with --classes',
+  unconfirmed: 'that nobody has confirmed',
   multiLabel: 'from a multi-label model, where a spec names only one label of the set',
   expected: 'from checks under .not or test.fails, whose labels may be wrong on purpose: use reportOnly instead',
   repeated: 'as repeats: a failing text is written once',

@@ -1,152 +1,27 @@
-import { basename } from 'node:path'
-import { QUESTION_INPUT } from '../../cases/dataset/to-cases.js'
-import { groupValue } from '../../cases/test-case.js'
-import { ModelSpecsError } from '../../core/errors.js'
-import { inputText } from '../../core/json.js'
-import { counted, exactPercent, percent, show, showList } from '../../core/show.js'
-import type { TestCase } from '../../core/types.js'
-import type { Run } from '../../gate/records.js'
+import type { CheckRecord, Run } from '../../gate/records.js'
 import { type CheckChoice, chooseChecks, gapsIn } from './choose-checks.js'
-import { type DataOptions, readDataFile } from './data-file.js'
-import { chooseHeldOut, Families, inSeededOrder, textKey } from './hold-out.js'
-import { checkFit } from './mix.js'
-import { LEFT_OUT, originalOf, type Reason, rowOfData, rowsOfFailure, type TrainingRow, withoutTwins } from './rows.js'
+import { type MixOptions, mixAndSplit, type TrainingSet } from './mix-and-split.js'
+import { type Reason, rowsOfFailure, type TrainingRow } from './rows.js'
 
-export interface TrainingOptions extends CheckChoice {
+export interface TrainingOptions extends CheckChoice, MixOptions {
   /** Give a variant of an unlabelled case the model's answer to that case. */
   guesses?: boolean
-  mix?: { paths: readonly string[]; options: DataOptions; sample?: number }
-  holdOut?: { share: number; by?: string }
-  seed: number
-}
-
-export interface TrainingSet {
-  training: TrainingRow[]
-  heldOut: TrainingRow[]
-  /** Each a count and its reason. */
-  leftOut: string[]
-  notes: string[]
 }
 
 /** A run's failures with their right labels, mixed with data files and split. */
 export async function trainingSet(run: Run, options: TrainingOptions): Promise<TrainingSet> {
-  const { guesses = false, mix, holdOut, seed } = options
   const checks = chooseChecks(run, options)
+  const rowsOf = (check: CheckRecord) =>
+    check.failures.flatMap<TrainingRow | Reason>((one) => rowsOfFailure(check, one, options.guesses ?? false))
+  const ties = run.checks
+    .flatMap(({ failures }) => failures)
+    .flatMap(({ input, variant, original }) =>
+      [variant, original].flatMap((kin) => (kin === undefined ? [] : [[input, kin] as const])),
+    )
+  const predictions = checks.flatMap(({ failures }) => failures.map(({ prediction }) => prediction))
   const notes = gapsIn(run, checks)
-  const counts = new Map<Reason, number>()
-  const leaveOut = (reason: Reason): void => void counts.set(reason, (counts.get(reason) ?? 0) + 1)
-  const leftOut = (): string[] => [...counts].map(([reason, n]) => `${n.toLocaleString('en-US')} ${LEFT_OUT[reason]}`)
-  function usable(found: TrainingRow | TrainingRow[] | Reason): TrainingRow | TrainingRow[] {
-    if (typeof found !== 'string') return found
-    leaveOut(found)
-    return []
-  }
-
-  const failures = checks.flatMap((check) =>
-    check.failures.flatMap((one) => usable(rowsOfFailure(check, one, guesses))),
+  return mixAndSplit(
+    { noun: 'failure', rows: () => checks.flatMap(rowsOf), predictions, ties, emptiness: 'No case failed.', notes },
+    options,
   )
-  const files: { cases: TestCase<unknown>[]; rows: TrainingRow[] }[] = []
-  for (const path of mix?.paths ?? []) {
-    const { cases, notes: onFile } = await readDataFile(path, mix!.options, QUESTION_INPUT)
-    const rows = cases.flatMap((testCase) => usable(rowOfData(testCase, basename(path))))
-    if (rows.length === 0) {
-      throw new ModelSpecsError(`No row of ${show(path)} has a single label. Name their column with --label.`)
-    }
-    if (failures.length > 0) notes.push(...onFile, ...checkFit(rows, failures, checks))
-    files.push({ cases, rows })
-  }
-  const data = files.flatMap(({ rows }) => rows)
-
-  const distinct = withoutTwins([...failures, ...data], leaveOut)
-  if (distinct.every(({ source }) => source === 'data')) {
-    const cause =
-      counts.size > 0 && checks.some(({ failed }) => failed > 0)
-        ? 'No failure has one right label. Left out:'
-        : 'No case failed.'
-    throw new ModelSpecsError([`There is nothing to export. ${cause}`, ...leftOut(), ...notes].join('\n  '))
-  }
-  const guessed = distinct.filter((row) => row.guessed).length
-  if (guessed > 0) {
-    notes.push(
-      `The label of ${counted(guessed, 'row')} is the model's own answer and may be wrong: see the column "guessed".`,
-    )
-  }
-
-  const rows = withDataSampled(
-    distinct,
-    files.map((file) => file.rows),
-    mix?.sample,
-    seed,
-  )
-  const families =
-    holdOut &&
-    familiesIn(
-      run,
-      files.flatMap(({ cases }) => cases),
-    )
-  if (holdOut?.by !== undefined) notes.push(...joinByValue(families!, [...failures, ...data], holdOut.by))
-  const held = families ? chooseHeldOut(rows, families, holdOut.share, seed) : new Set<TrainingRow>()
-  if (holdOut) notes.push(...checkSplit(rows, held, holdOut.share))
-  // Shuffled, for a trainer that reads its file from the top.
-  const shuffled = inSeededOrder(rows, ({ input }) => inputText(input), `order:${seed}`)
-  return {
-    training: shuffled.filter((row) => !held.has(row)),
-    heldOut: shuffled.filter((row) => held.has(row)),
-    leftOut: leftOut(),
-    notes,
-  }
-}
-
-/** The failures among `rows`, and at most `size` of each file's. */
-function withDataSampled(
-  rows: TrainingRow[],
-  files: readonly TrainingRow[][],
-  size: number | undefined,
-  seed: number,
-): TrainingRow[] {
-  if (size === undefined) return rows
-  const kept = new Set(rows)
-  const sampleOf = (file: TrainingRow[]): TrainingRow[] =>
-    inSeededOrder(file, ({ input }) => inputText(input), `sample:${seed}`)
-      .filter((row) => kept.has(row))
-      .slice(0, size)
-  return [...rows.filter(({ source }) => source !== 'data'), ...files.flatMap(sampleOf)]
-}
-
-/** Every tie that is on record counts, also where one end of it is not exported. */
-function familiesIn(run: Run, data: readonly TestCase<unknown>[]): Families {
-  const families = new Families()
-  for (const { input, variant, original } of run.checks.flatMap(({ failures }) => failures)) {
-    for (const kin of [variant, original]) if (kin !== undefined) families.join(textKey(input), textKey(kin))
-  }
-  for (const testCase of data) families.join(textKey(testCase.input), textKey(originalOf(testCase)))
-  return families
-}
-
-function joinByValue(families: Families, rows: readonly TrainingRow[], key: string): string[] {
-  const valueIn = ({ input, meta }: TrainingRow): string | undefined => groupValue({ input, meta }, key) || undefined
-  const keyed = rows.filter((row) => valueIn(row) !== undefined)
-  if (keyed.length === 0) {
-    const keys = [...new Set(rows.flatMap(({ meta = {} }) => Object.keys(meta)))]
-    const fix = keys.length > 0 ? `Use one of ${showList(keys)}.` : 'They have no slots and no other columns.'
-    throw new ModelSpecsError(`--split-by is ${show(key)}, which no row has. ${fix}`)
-  }
-  // No text's key has a space in it.
-  for (const row of keyed) families.join(textKey(row.input), `value ${valueIn(row)}`)
-  const without = rows.filter((row) => row.source !== 'data' && valueIn(row) === undefined).length
-  return without > 0
-    ? [`There is no ${show(key)} in ${counted(without, 'failure')}, so each is split by its text.`]
-    : []
-}
-
-function checkSplit(rows: readonly TrainingRow[], held: ReadonlySet<TrainingRow>, share: number): string[] {
-  const failures = rows.filter(({ source }) => source !== 'data')
-  const reached = failures.filter((row) => held.has(row)).length / failures.length
-  if (reached === 0 || reached === 1) {
-    throw new ModelSpecsError(
-      `Cannot hold out ${exactPercent(share)} of ${counted(failures.length, 'failure')}: with related rows kept together, one side gets none. Choose a share nearer to 0.5, or run more cases.`,
-    )
-  }
-  const isFar = Math.abs(reached - share) > 0.05
-  return isFar ? [`${percent(reached)} of the failures are held out, since related rows stay together.`] : []
 }

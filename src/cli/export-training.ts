@@ -5,9 +5,9 @@ import { is, type Rule, rule } from '../core/options.js'
 import { counted, printable } from '../core/show.js'
 import { warn } from '../core/warn.js'
 import { logSafe } from '../report/log-safe.js'
+import type { MixOptions, TrainingSet } from '../report/training/mix-and-split.js'
 import type { TrainingRow } from '../report/training/rows.js'
 import { assertReplaceable, writeTarget } from '../report/training/target.js'
-import type { TrainingOptions } from '../report/training/training-set.js'
 import { TRAINING_COLUMNS, trainingSheets } from '../report/training/training-sheet.js'
 import {
   addDataFlags,
@@ -22,7 +22,7 @@ import {
 } from './data-flags.js'
 import { sheetFormatOf } from './sheet-format.js'
 
-const COMMAND = 'model-specs export --failures'
+const COMMAND = 'model-specs export'
 const DEFAULT_RUN = '.model-specs/run.json'
 
 const share: Rule = {
@@ -30,9 +30,7 @@ const share: Rule = {
   hint: is.rate.hint,
 }
 const RULES = {
-  run: oneValue,
   format: oneValue,
-  guesses: is.boolean,
   holdOut: share,
   splitBy: oneValue,
   seed: is.integer,
@@ -40,15 +38,18 @@ const RULES = {
   sample: is.count,
 }
 
-/** The flags that mean nothing without `--failures`. */
-export const FAILURE_FLAGS = [...Object.keys(RULES), 'mix', ...DATA_FLAGS]
+/** The flags that mean nothing without `--failures` or `--tree`. */
+export const TRAINING_FLAGS = [...Object.keys(RULES), 'mix', ...DATA_FLAGS]
 
-export function addFailureFlags(command: Command): Command {
+export function addTrainingFlags(command: Command): Command {
   command
     .option('--failures [file]', 'Write failures as training data: .jsonl, .csv or .tsv (default: failures.jsonl)')
     .option('--run <file>', `The run file to read them from (default: ${DEFAULT_RUN})`)
-    .option('--format <format>', 'jsonl, csv or tsv, where --failures names no file')
     .option('--guesses', "Give a variant of an unlabelled case the model's answer to that case")
+    .option('--tree <file>', 'Write the confirmed tests of this test tree as training data')
+    .option('--output <file>', 'Where to write them: .jsonl, .csv or .tsv (default: training.jsonl)')
+    .option('--classes <names>', "The model's labels, as in neg,pos (default: those of the tree and the data)")
+    .option('--format <format>', 'jsonl, csv or tsv, where no file is named')
     .option('--hold-out <share>', 'Move this share, from 0 to 1, to a file named like failures.held-out.jsonl')
     .option('--split-by <key>', 'Keep rows on one side if they agree in this slot, meta key or column')
     .option('--seed <number>', 'Another seed gives another split, sample and order (default: 0)')
@@ -58,24 +59,47 @@ export function addFailureFlags(command: Command): Command {
   return addDataFlags(command)
     .example('model-specs export --failures')
     .example('model-specs export negation --failures train.csv --mix reviews.csv --labels 0=NEG,1=POS --hold-out 0.2')
+    .example('model-specs export --tree hotel.csv --output train.csv --mix reviews.csv --hold-out 0.3')
 }
 
 export async function exportFailures(filters: readonly string[], flags: Flags): Promise<void> {
-  const options = optionsOf(filters, flags)
+  validateFlags(COMMAND, flags, { run: oneValue, guesses: is.boolean, failures: is.either(oneValue, is.oneOf(true)) })
   const file = flags.failures === true ? `failures.${flags.format ?? 'jsonl'}` : String(flags.failures)
-  const format = sheetFormatOf(COMMAND, file, flags.format, 'Filters go before --failures.')
+  const runFile = toPath(flags.run?.toString() ?? DEFAULT_RUN)
+  const choice = { filters, models: valuesOf(COMMAND, flags, 'model'), guesses: flags.guesses === true }
+  await exportTo(file, runFile, flags, async (options) => {
+    const { readRun } = await import('../gate/run-file.js')
+    const { trainingSet } = await import('../report/training/training-set.js')
+    return trainingSet(await readRun(runFile), { ...options, ...choice })
+  })
+}
+
+export async function exportTree(filters: readonly string[], flags: Flags): Promise<void> {
+  validateFlags(COMMAND, flags, { tree: oneValue, output: oneValue })
+  const tree = toPath(String(flags.tree))
+  const classes = valuesOf(COMMAND, flags, 'classes')?.flatMap((list) => list.split(',').map((name) => name.trim()))
+  await exportTo(flags.output?.toString() ?? `training.${flags.format ?? 'jsonl'}`, tree, flags, async (options) => {
+    const { treeTrainingSet } = await import('../explore/training.js')
+    return treeTrainingSet(tree, { ...options, filters, classes })
+  })
+}
+
+async function exportTo(
+  file: string,
+  input: string,
+  flags: Flags,
+  gather: (options: MixOptions) => Promise<TrainingSet>,
+): Promise<void> {
+  const options = optionsOf(flags)
+  const format = sheetFormatOf(COMMAND, file, flags.format, flags.failures ? 'Filters go before --failures.' : '')
   const heldOutFile = file.replace(/\.\w+$/, '.held-out$&')
   const files = options.holdOut ? [file, heldOutFile] : [file]
-  const runFile = toPath(flags.run?.toString() ?? DEFAULT_RUN)
-  const inputs = [runFile, ...(options.mix?.paths ?? [])]
+  const inputs = [input, ...(options.mix?.paths ?? [])]
   for (const path of files)
     await assertReplaceable(path, { inputs, marks: TRAINING_COLUMNS, force: flags.force === true })
 
-  const { readRun } = await import('../gate/run-file.js')
-  const { trainingSet } = await import('../report/training/training-set.js')
   const { formulaNotes, renderSheet } = await import('../report/training/sheet.js')
-  const run = await readRun(runFile)
-  const { training, heldOut, leftOut, notes } = await withFlagNames(() => trainingSet(run, options))
+  const { training, heldOut, leftOut, notes } = await withFlagNames(() => gather(options))
   const sheets = trainingSheets([training, heldOut], format)
   const contents = files.map((_, index) => renderSheet(sheets[index]!, format))
   for (const [index, path] of files.entries()) await writeTarget(path, contents[index]!)
@@ -89,16 +113,13 @@ export async function exportFailures(filters: readonly string[], flags: Flags): 
   for (const note of [...notes, ...formulaNotes(sheets, format)]) warn(logSafe(note))
 }
 
-function optionsOf(filters: readonly string[], flags: Flags): TrainingOptions {
-  validateFlags(COMMAND, flags, { ...RULES, failures: is.either(oneValue, is.oneOf(true)) })
+function optionsOf(flags: Flags): MixOptions {
+  validateFlags(COMMAND, flags, RULES)
   requireFlag(flags, 'mix', ['sample', ...DATA_FLAGS])
   requireFlag(flags, 'holdOut', ['splitBy'])
-  const { guesses, sample, holdOut, seed = 0 } = flags as { guesses?: boolean } & Record<string, number | undefined>
+  const { sample, holdOut, seed = 0 } = flags as Record<string, number | undefined>
   const paths = valuesOf(COMMAND, flags, 'mix')?.map(toPath)
   return {
-    filters,
-    models: valuesOf(COMMAND, flags, 'model'),
-    guesses,
     mix: paths && { paths: [...new Set(paths)], options: dataOptionsOf(COMMAND, flags), sample },
     holdOut: holdOut === undefined ? undefined : { share: holdOut, by: flags.splitBy?.toString() },
     seed,
