@@ -1,0 +1,34 @@
+// The page of `model-specs explore`. Every change of `state` draws it whole, and Preact touches only what differs.
+import { render } from 'preact'
+import { open } from './actions.js'
+import { Help, MoveTo } from './dialogs.js'
+import { html } from './html.js'
+import { onKey } from './keys.js'
+import { Footer, Header, Suggestions, Tests } from './sections.js'
+import { start, state } from './state.js'
+
+function Page({ view }) {
+  if (!view) return html`<p class="alert" role="alert">${state.errors.get('server')}</p>`
+  return html`<${Header} view=${view} />
+    <main><${Suggestions} view=${view} /><${Tests} view=${view} /></main>
+    <${Footer} view=${view} />
+    ${state.dialog === 'help' && html`<${Help} />`}
+    ${state.dialog === 'move' && html`<${MoveTo} topics=${view.allTopics} />`}`
+}
+
+function draw() {
+  const { view } = state
+  const hadFocus = document.activeElement.matches('body, .row')
+  render(html`<${Page} view=${view} />`, document.body)
+  if (view) document.title = `Model specs: ${view.topic === '' ? view.file : view.trail.at(-1).path}`
+  const row = document.querySelector('.cursor')
+  if (!row || state.editing || state.dialog || document.activeElement.matches('input')) return
+  if (hadFocus || state.wantsFocus) row.focus({ preventScroll: true })
+  if (state.wantsFocus)
+    (state.place === 0 ? document.querySelector('header') : row).scrollIntoView({ block: 'nearest' })
+  state.wantsFocus = false
+}
+
+addEventListener('keydown', onKey)
+addEventListener('hashchange', () => open(location.hash.slice(1)))
+start(draw)

@@ -1,0 +1,231 @@
+import { ModelSpecsError } from '../../core/errors.js'
+import { counted, show } from '../../core/show.js'
+import { isScoreKey } from '../tree/columns.js'
+import { inputsOf, outputsOf, storedInput, writtenValue } from '../tree/inputs.js'
+import { checked } from '../tree/read.js'
+import { BLANK, GUESSER, type Input, isMarker, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
+import { isSameOutput, outputsWith, type Test, testsOf, topicsOf } from '../tree/tests.js'
+import { childTopic, isWithin, nameOf, parentOf, pathOf, ROOT, type Topic } from '../tree/topic.js'
+
+/** The saved rows, and the suggested ones, which are never saved. */
+export interface Draft {
+  rows: readonly Row[]
+  suggestions: readonly Row[]
+}
+
+/** A key is a test's or a topic. An `output` is the one that the user was looking at. */
+export type Edit =
+  | { kind: 'mark'; label: Verdict | ''; items: { key: string; output?: string }[] }
+  | { kind: 'output'; key: string; output?: string; text: string }
+  | { kind: 'add-test' | 'add-topic' | 'input' | 'rename' | 'describe'; key: string; text: string }
+  | { kind: 'move'; keys: string[]; to: Topic }
+  | { kind: 'accept' | 'delete'; keys: string[] }
+
+export interface Edited extends Partial<Draft> {
+  /** What was done, as in "Moved 2 items". */
+  summary: string
+  /** The key of what was made or renamed. */
+  key?: string
+}
+
+const LABEL_NAMES = { pass: 'pass', fail: 'fail', off_topic: 'off topic', '': 'not judged' }
+
+/** `classes` are the model's labels, if it has a fixed set. */
+export function applyEdit(draft: Draft, edit: Edit, classes?: readonly string[]): Edited {
+  switch (edit.kind) {
+    case 'mark': {
+      const marked = new Map(
+        edit.items.map(({ key, output }) => [key, withVerdict(find(draft, key), output, edit.label, classes)]),
+      )
+      return {
+        ...withTests(draft, marked),
+        summary: `Marked ${counted(marked.size, 'test')} as ${LABEL_NAMES[edit.label]}`,
+      }
+    }
+    case 'output':
+      return {
+        ...withTests(draft, new Map([[edit.key, withRightOutput(find(draft, edit.key), edit, classes)]])),
+        summary: 'Set the right output',
+      }
+    case 'add-test': {
+      const row = newTest(draft, { ...BLANK, topic: existing(draft, edit.key), ...typed(edit.text) })
+      return { ...withTests(draft, new Map([[testKey(row), [row]]])), key: testKey(row), summary: 'Added a test' }
+    }
+    case 'input':
+      return withInput(draft, find(draft, edit.key), edit.text)
+    case 'add-topic': {
+      const key = freeTopic(draft, existing(draft, edit.key), edit.text)
+      return { rows: [...draft.rows, checked(marker(key, USER))], key, summary: `Added ${pathOf(key)}` }
+    }
+    case 'rename': {
+      const key = freeTopic(draft, parentOf(existing(draft, edit.key, 'renamed')), edit.text)
+      const renamed = (rows: readonly Row[]): Row[] => rows.map((row) => rebased(row, edit.key, key))
+      return {
+        rows: renamed(draft.rows),
+        suggestions: renamed(draft.suggestions),
+        key,
+        summary: `Renamed ${pathOf(edit.key)}`,
+      }
+    }
+    case 'describe':
+      return {
+        rows: described(draft.rows, existing(draft, edit.key), edit.text.trim()),
+        summary: `Described ${pathOf(edit.key)}`,
+      }
+    case 'move':
+      return moved(accepted(draft, edit.keys), edit.keys, existing(draft, edit.to))
+    case 'accept':
+      return { ...accepted(draft, edit.keys), summary: `Accepted ${counted(edit.keys.length, 'suggestion')}` }
+    case 'delete':
+      return deleted(draft, edit.keys)
+  }
+}
+
+const keyOf = (row: Row): string => (isMarker(row) ? row.topic : testKey(row))
+
+function find({ rows, suggestions }: Draft, key: string): Test {
+  const test = testsOf(rows).get(key) ?? testsOf(suggestions).get(key)
+  if (test) return test
+  throw new ModelSpecsError('That test is no longer there. The file may have been edited elsewhere.')
+}
+
+function existing({ rows }: Draft, topic: Topic, done?: string): Topic {
+  if (topic === ROOT && done) throw new ModelSpecsError(`The root cannot be ${done}.`)
+  if (topic === ROOT || topicsOf(rows).has(topic)) return topic
+  throw new ModelSpecsError(`The topic ${pathOf(topic)} is no longer there. The file may have been edited elsewhere.`)
+}
+
+function freeTopic({ rows }: Draft, parent: Topic, name: string): Topic {
+  const topic = childTopic(parent, name)
+  if (topic === parent || nameOf(topic) === '__suggestions__') throw new ModelSpecsError('Give the topic another name.')
+  if (topicsOf(rows).has(topic)) throw new ModelSpecsError(`There is a topic ${pathOf(topic)} already.`)
+  return topic
+}
+
+function typed(text: string): Input {
+  if (text.trim() === '') throw new ModelSpecsError('The input is empty. Type a text, or a JSON list or object.')
+  const value = writtenValue(text)
+  return typeof value === 'string' ? { input: value, inputType: '' } : storedInput(value)
+}
+
+function newTest({ rows }: Draft, row: Row): Row {
+  if (testsOf(rows).has(testKey(row))) throw new ModelSpecsError(`${pathOf(row.topic)} has this test already.`)
+  return checked(row)
+}
+
+/** Puts new rows in the place of these tests, in the tree. */
+function withTests(draft: Draft, tests: ReadonlyMap<string, Row[]>): Draft {
+  const others = (rows: readonly Row[]): Row[] => rows.filter((row) => !tests.has(keyOf(row)))
+  return { rows: [...others(draft.rows), ...[...tests.values()].flat()], suggestions: others(draft.suggestions) }
+}
+
+const unjudged = (row: Row): Row => ({ ...row, label: '', labeler: GUESSER })
+
+function withVerdict(test: Test, output: string | undefined, label: Verdict | '', classes?: readonly string[]): Row[] {
+  if (label === '') return test.rows.map(unjudged)
+  if (label === 'off_topic')
+    return test.rows.map((row) => ({ ...row, output: row.output ?? output, label, labeler: USER }))
+  if (output === undefined)
+    throw new ModelSpecsError('The model has not answered this test, so there is nothing to judge.')
+  const outputs = outputsOf(output, inputsOf(test).length)
+  if (label === 'fail' && new Set(outputs).size > 1 && outputsWith(test, 'pass').every((right) => right === output)) {
+    throw new ModelSpecsError('The variants of this template get different answers. Set the right output instead.')
+  }
+  const isOwn = (row: Row): boolean =>
+    row.sameAs === '' && (row.output === undefined || isSameOutput(test, row.output, output))
+  // Of two classes one is right, so the same verdict on the other gives way.
+  const givesWay = (row: Row): boolean =>
+    row.label === 'off_topic' || (classes?.length === 2 && row.label === label && classes.includes(row.output!))
+  const { topic, input, inputType } = test
+  const own = test.rows.filter(isOwn)
+  return [
+    ...test.rows.filter((row) => !isOwn(row)).map((row) => (givesWay(row) ? unjudged(row) : row)),
+    ...(own.length > 0 ? own : [{ ...BLANK, topic, input, inputType }]).map((row) => ({
+      ...row,
+      output,
+      label,
+      labeler: USER,
+    })),
+  ]
+}
+
+/** The typed output passes, in the place of any that did. The model's own fails if it is another. */
+function withRightOutput(
+  test: Test,
+  { text, output }: { text: string; output?: string },
+  classes?: readonly string[],
+): Row[] {
+  const spelt = (part: string): string => {
+    if (!classes || classes.includes(part)) return part
+    const known = classes.find((name) => name.toLowerCase() === part.trim().toLowerCase())
+    if (known !== undefined) return known
+    throw new ModelSpecsError(`The model has no label ${show(part)}. Use one of ${classes.join(', ')}.`)
+  }
+  const right = classes && inputsOf(test).length > 1 ? text.split('|').map(spelt).join('|') : spelt(text)
+  const kept = test.rows.map((row) => (row.label === 'pass' && row.sameAs === '' ? unjudged(row) : row))
+  const rows = withVerdict({ ...test, rows: kept }, right, 'pass')
+  return output === undefined || isSameOutput(test, output, right)
+    ? rows
+    : withVerdict({ ...test, rows }, output, 'fail')
+}
+
+/** A verdict was on the old input, so the test starts unjudged. A suggestion stays one. */
+function withInput(draft: Draft, test: Test, text: string): Edited {
+  const first = test.rows[0]!
+  const cells = Object.fromEntries(Object.entries(first.cells).filter(([key]) => !isScoreKey(key)))
+  const input = test.inputType === 'text' ? { input: text } : typed(text)
+  const row = newTest(draft, { ...unjudged(first), ...input, output: undefined, cells })
+  const replaced = (rows: readonly Row[]): Row[] =>
+    rows.flatMap((other) => (other === first ? row : [test.key, testKey(row)].includes(keyOf(other)) ? [] : other))
+  return {
+    rows: replaced(draft.rows),
+    suggestions: replaced(draft.suggestions),
+    key: testKey(row),
+    summary: 'Edited a test',
+  }
+}
+
+function described(rows: readonly Row[], topic: Topic, description: string): Row[] {
+  const all = topicsOf(rows).has(topic) ? rows : [...rows, marker(topic, USER)]
+  return all.map((row) => (keyOf(row) === topic ? { ...row, description } : row))
+}
+
+function rebased(row: Row, from: Topic, to: Topic): Row {
+  return isWithin(row.topic, from) ? checked({ ...row, topic: to + row.topic.slice(from.length) }) : row
+}
+
+function accepted(draft: Draft, keys: readonly string[]): Draft {
+  const saved = new Set(draft.rows.map(keyOf))
+  const chosen = new Set(keys.filter((key) => !saved.has(key)))
+  const taken = draft.suggestions.filter((row) => chosen.has(keyOf(row)))
+  return { rows: [...draft.rows, ...taken], suggestions: draft.suggestions.filter((row) => !taken.includes(row)) }
+}
+
+const isTopicKey = (key: string): boolean => !key.includes('\n')
+
+function moved(draft: Draft, keys: readonly string[], to: Topic): Edited {
+  const tests = new Set(keys.filter((key) => !isTopicKey(key)).map((key) => find(draft, key).key))
+  let rows = draft.rows.map((row) => (tests.has(keyOf(row)) ? { ...row, topic: to } : row))
+  let { suggestions } = draft
+  // The deepest first, since moving a parent changes its children's paths.
+  for (const from of keys.filter(isTopicKey).sort((a, b) => b.length - a.length)) {
+    if (isWithin(to, existing(draft, from, 'moved')))
+      throw new ModelSpecsError(`${pathOf(from)} cannot be moved into itself.`)
+    if (parentOf(from) === to) continue
+    const target = freeTopic({ rows, suggestions }, to, nameOf(from))
+    rows = rows.map((row) => rebased(row, from, target))
+    suggestions = suggestions.map((row) => rebased(row, from, target))
+  }
+  return { rows, suggestions, summary: `Moved ${counted(keys.length, 'item')} to ${pathOf(to)}` }
+}
+
+function deleted(draft: Draft, keys: readonly string[]): Edited {
+  const chosen = new Set(keys)
+  const topics = keys.filter((key) => isTopicKey(key) && key !== ROOT)
+  const kept = (rows: readonly Row[]): Row[] =>
+    rows.filter((row) => !chosen.has(keyOf(row)) && !topics.some((topic) => isWithin(row.topic, topic)))
+  const rows = kept(draft.rows)
+  const gone = testsOf(draft.rows).size - testsOf(rows).size
+  const within = topics.length > 0 && gone > 0 ? `, ${counted(gone, 'test')} in all` : ''
+  return { rows, suggestions: kept(draft.suggestions), summary: `Deleted ${counted(keys.length, 'item')}${within}` }
+}
