@@ -63,8 +63,8 @@ test('models stand side by side, a changed answer is flagged, and looking writes
 })
 
 test('the tree shows and can be edited before any model has answered', async () => {
-  let answer
-  const waiting = new Promise((resolve) => (answer = resolve))
+  let answer = () => {}
+  const waiting = new Promise<void>((resolve) => (answer = resolve))
   const { look, post, path } = await started({
     models: [{ name: 'slow', predict: (texts) => waiting.then(() => texts.map(() => 'good')) }],
   })

@@ -8,6 +8,7 @@ import { closeness, isWithin, type Topic } from '../tree/topic.js'
 import type { Answer, Answers } from './answers.js'
 import type { Embed } from './embed.js'
 import { fitLogistic, logit } from './logistic.js'
+import { SecondOpinion } from './second-opinion.js'
 import { standingOf } from './standing.js'
 
 /** Fitting takes time by the cube of this. The tests nearest to the topic are the ones that count. */
@@ -34,6 +35,8 @@ interface Pair {
   outputVector?: Float32Array
   /** The model's own log-odds against the output, if it gives any. */
   doubt?: number
+  /** The log-odds against it by the model's answers to like inputs. */
+  secondDoubt: number
   isInTopic: boolean
 }
 
@@ -45,6 +48,7 @@ interface Fit {
 /** Guesses what the user would say of one model's answers, from what they have confirmed. */
 export class Guesser {
   private fits = { rows: [] as readonly Row[], byTopic: new Map<Topic, Fit>() }
+  private readonly secondOpinion = new SecondOpinion()
 
   constructor(
     readonly answers: Answers,
@@ -63,6 +67,7 @@ export class Guesser {
       return answer?.output === undefined ? [] : { input, answer }
     })
     if (answered.length === 0) return inputs.map(() => undefined)
+    await this.listenTo(answered)
     const fit = await this.fitFor(rows, topic)
     const pairs = await this.pairsOf(
       answered.map(({ input, answer }) => ({ input, output: answer.output, isInTopic: true })),
@@ -78,6 +83,20 @@ export class Guesser {
       })
     }
     return inputs.map((input) => guesses.get(input))
+  }
+
+  private async listenTo(answered: readonly { input: Input; answer: Answer }[]): Promise<void> {
+    const pause = pacer()
+    for (let start = 0; start < answered.length; start += INPUTS_PER_RUN) {
+      await pause()
+      const batch = answered.slice(start, start + INPUTS_PER_RUN)
+      const texts = batch.map(({ input }) => proseOf(input))
+      for (const [index, vector] of (await this.embed(texts)).entries()) {
+        const { chances } = batch[index]!.answer
+        if (chances) this.secondOpinion.see(texts[index]!, { vector, chances })
+      }
+    }
+    if (this.secondOpinion.update(this.answers.classes ?? [])) this.fits.byTopic.clear()
   }
 
   private async fitFor(rows: readonly Row[], topic: Topic): Promise<Fit> {
@@ -100,7 +119,7 @@ export class Guesser {
     )
     const pairs = await this.pairsOf(lessons)
     const belief = {
-      prior: ({ doubt }: Pair) => (doubt === undefined ? FAIL_PRIOR : doubt / 2),
+      prior: ({ doubt, secondDoubt }: Pair) => (doubt === undefined ? FAIL_PRIOR : (doubt + secondDoubt) / 2),
       kernel: (a: Pair, b: Pair) => this.kernel(a, b),
     }
     const fails = fitLogistic(
@@ -141,7 +160,8 @@ export class Guesser {
       const answer = this.answers.of(input) as Answer | undefined
       const chance = answer?.output === output ? answer.confidence : answer?.chances?.[output]
       const doubt = typeof chance === 'number' ? -logit(chance) : undefined
-      return { vector: vectors[index]!, output, outputVector: outputVectors[index], doubt, isInTopic }
+      const secondDoubt = this.secondOpinion.doubt(proseOf(input), vectors[index]!, output)
+      return { vector: vectors[index]!, output, outputVector: outputVectors[index], doubt, secondDoubt, isInTopic }
     })
   }
 
@@ -158,8 +178,10 @@ export class Guesser {
         : a.output === b.output
           ? 1
           : otherClass
-    const likeness = 8 * inputs * outputs + inputs + 0.5 * (outputs + 1)
-    return likeness * (a.isInTopic && b.isInTopic ? 1 : 0.5) + 0.02 * (a.doubt ?? 0) * (b.doubt ?? 0)
+    const likeness = 4 * inputs * outputs + 0.5 * inputs + 0.25 * (outputs + 1)
+    // These two let the verdicts correct how far each doubt is trusted.
+    const doubts = 0.02 * (a.doubt ?? 0) * (b.doubt ?? 0) + 0.1 * a.secondDoubt * b.secondDoubt
+    return likeness * (a.isInTopic && b.isInTopic ? 1 : 0.5) + doubts
   }
 }
 

@@ -1,4 +1,5 @@
 import { dot } from '../../models/gradients/gradients.js'
+import { factor, solve } from './cholesky.js'
 
 const NEWTON_STEPS = 6
 
@@ -37,28 +38,11 @@ export function fitLogistic<T>(
       (chance, index) => 1 / Math.max(chance * (1 - chance), Math.abs(Number(targets[index]) - chance) / 4, 1e-6),
     )
     const aims = shifts.map((shift, index) => shift + (Number(targets[index]) - chances[index]!) * noise[index]!)
-    weights = solve(gram, noise, aims)
+    weights = solve(
+      factor(gram, (row) => noise[row]!),
+      aims,
+    )
   }
   return (item) =>
     sigmoid(examples.reduce((sum, example, index) => sum + weights[index]! * kernel(item, example), prior(item)))
-}
-
-/** Solves (matrix + diagonal) x = values by Cholesky's method. */
-function solve(matrix: readonly Float64Array[], diagonal: readonly number[], values: readonly number[]): Float64Array {
-  const lower: Float64Array[] = []
-  const x = Float64Array.from(values)
-  for (const [row, entries] of matrix.entries()) {
-    const own = new Float64Array(row + 1)
-    for (let column = 0; column < row; column++) {
-      own[column] = (entries[column]! - dot(lower[column]!, own)) / lower[column]![column]!
-    }
-    own[row] = Math.sqrt(entries[row]! + diagonal[row]! - dot(own, own))
-    x[row] = (x[row]! - dot(own.subarray(0, row), x)) / own[row]!
-    lower.push(own)
-  }
-  for (let row = x.length - 1; row >= 0; row--) {
-    x[row]! /= lower[row]![row]!
-    for (let column = 0; column < row; column++) x[column]! -= lower[row]![column]! * x[row]!
-  }
-  return x
 }

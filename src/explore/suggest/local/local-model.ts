@@ -7,8 +7,7 @@ import { startSession } from '../../../models/encoder/session.js'
 import { loadEngine } from '../../../models/engine.js'
 import { Files, type Json, openRepository } from '../../../models/pretrained/repository.js'
 import { findTokenizer } from '../../../models/pretrained/tokenizer/definition.js'
-import { library } from '../../../models/pretrained/tokenizer/library.js'
-import { Tokenizer } from '../../../models/pretrained/tokenizer/tokenizer.js'
+import { type LibraryTokenizer, library } from '../../../models/pretrained/tokenizer/library.js'
 import { readWeights } from '../../../models/pretrained/weights.js'
 import { SAMPLING } from '../writer.js'
 import { Branches, type Decoder, type Token, TRUNK } from './branches.js'
@@ -22,6 +21,9 @@ const MOST_TOKENS = 48
 /** Tokens this far below the best logit are outside any nucleus that matters, and need no sorting. */
 const LOGIT_RANGE = 12
 
+/** Needs no offsets, so the library finds the words too. */
+type WholeTokenizer = LibraryTokenizer & { encode(text: string): { ids: number[] } }
+
 export interface LocalModel {
   /** `count` ways to go on, each to the end of its line. */
   continueLine(prompt: string, count: number, random: Random, signal: AbortSignal): Promise<string[]>
@@ -34,19 +36,18 @@ export async function openLocalModel(idOrFolder: PathLike): Promise<LocalModel> 
   const shape = shapeOf(config, files.repository.name)
   const network = buildDecoder(shape, await readWeights(files))
   const { definition, settings } = await findTokenizer(files, config)
-  const tokenizer = new Tokenizer(await definition(), settings)
-  const speller = new library.Tokenizer(await definition(), {})
+  const tokenizer = new library.Tokenizer(await definition(), settings) as WholeTokenizer
   await files.repository.markComplete?.()
   const engine = await loadEngine()
   const decoder: Decoder = { ...shape, engine, output: network.output, session: await startSession(engine, network) }
-  const textOf = (ids: number[]): string => speller.decode(ids, { clean_up_tokenization_spaces: false })
+  const textOf = (ids: number[]): string => tokenizer.decode(ids, { clean_up_tokenization_spaces: false })
   const ends = [config.eos_token_id].flat()
 
   return {
     async continueLine(prompt, count, random, signal) {
       const pause = pacer(signal)
       const branches = new Branches(decoder)
-      const { ids } = tokenizer.frame(tokenizer.ids(prompt).slice(-LONGEST_PROMPT))
+      const ids = tokenizer.encode(prompt).ids.slice(-LONGEST_PROMPT)
       const trunk = ids.map((id, position) => ({ id, position, branch: TRUNK }))
       let logits: Float32Array[] = []
       for (let start = 0; start < trunk.length; start += TOKENS_PER_RUN) {
@@ -92,7 +93,7 @@ function shapeOf(config: Json, name: string): Omit<Decoder, 'engine' | 'session'
 }
 
 /** Nucleus sampling. A small model stays coherent only at a lower temperature than a served one. */
-function draw(logits: Float32Array, random: Random, temperature = 0.8 * SAMPLING.temperature): number {
+function draw(logits: Float32Array, random: Random, temperature = 0.8): number {
   const best = logits.reduce((a, b) => Math.max(a, b))
   const likely: { id: number; weight: number }[] = []
   for (let id = 0; id < logits.length; id++) {
