@@ -21,7 +21,8 @@ export function open(topic) {
 }
 
 export function goUp() {
-  if (state.view.topic !== '') open(state.view.trail.at(-2).key)
+  const { topic } = state.query
+  if (topic !== '') open(topic.slice(0, topic.lastIndexOf('/')))
 }
 
 export function showMore(list) {
@@ -102,12 +103,17 @@ export function enter(item = current()) {
 export function startEditing(kind, item) {
   state.errors.delete('editor')
   holdOrder()
-  update({ editing: { kind, key: item?.key ?? state.view.topic, output: item?.cells && outputOf(item) } })
+  update({ editing: { kind, key: item?.key ?? state.query.topic, output: item?.cells && outputOf(item) } })
 }
 
 export function stopEditing() {
   state.errors.delete('editor')
   update({ editing: undefined, wantsFocus: true })
+}
+
+/** Puts the cursor on the row that an edit has made or brought back. */
+function aim({ key }) {
+  if (key !== undefined) Object.assign(state, { cursor: key, isAimed: true, wantsFocus: true })
 }
 
 /** The editor stays open with its text if the server refuses it. */
@@ -117,10 +123,13 @@ export function finishEditing(text) {
   return edit({ kind, key, text, ...(kind === 'output' && { output }) }, 'editor', (answer) => {
     if (state.editing === editing) state.editing = undefined
     state.wantsFocus = true
-    if (answer.key === undefined) return
-    Object.assign(state, { cursor: answer.key, isAimed: true })
-    if (kind === 'add-test') holdOrder(answer.key)
-    if (kind === 'input') state.query.order = state.query.order.map((old) => (old === key ? answer.key : old))
+    const offered = kind === 'output' && items().find((item) => item.key === key && item.isSuggestion)
+    if (offered) holdOrder(key)
+    if (offered) passOver([offered])
+    aim(answer)
+    if (kind.startsWith('add-')) holdOrder(answer.key)
+    if (kind === 'input' || kind === 'rename')
+      state.query.order = state.query.order.map((old) => (old === key ? answer.key : old))
     if (kind === 'rename' && key === state.query.topic) open(answer.key)
   })
 }
@@ -129,12 +138,14 @@ export async function suggest(kind) {
   state.suggesting?.controller.abort()
   const suggesting = { kind, controller: new AbortController() }
   const { topic, model } = state.query
+  const { cursor } = state
   state.errors.clear()
   update({ suggesting, status: '' })
   try {
     const { summary } = await ask('suggest', { topic, model, source: state.source, kind }, suggesting.controller.signal)
     state.status = summary
-    if (topic === state.query.topic) {
+    // Someone who has gone on working meanwhile keeps their place.
+    if (topic === state.query.topic && !state.editing && (state.cursor === cursor || state.place <= 0)) {
       state.query.suggestions = PAGE.suggestions
       Object.assign(state, { cursor: undefined, place: 0, wantsFocus: true })
     }
@@ -147,9 +158,9 @@ export async function suggest(kind) {
 
 export const clearSuggestions = () => send('clear', { topic: state.view.topic }, 'suggest')
 
-export const undo = () => send('undo', {}, 'status')
+export const undo = () => send('undo', {}, 'status', aim)
 
-export const redo = () => send('redo', {}, 'status')
+export const redo = () => send('redo', {}, 'status', aim)
 
 export async function retry() {
   await ask('retry').catch(() => {})

@@ -29,6 +29,7 @@ export const KEYS = {
     [['S'], 'Suggest topics', () => act.suggest('topics')],
     [['g'], 'Next source', () => update({ source: (state.source + 1) % state.view.sources.length })],
     [['a'], 'Keep a suggestion, unjudged', () => act.accept()],
+    [['.'], 'Show more suggestions', () => act.showMore('suggestions')],
     [['C'], 'Clear the suggestions', act.clearSuggestions],
     [[...'123456789'], 'Judge and sort by that model', (key) => act.chooseModel(Number(key) - 1)],
     [['r'], 'Sort again, and retry errors', act.retry],
@@ -78,6 +79,11 @@ function nameOf({ key, shiftKey, ctrlKey, metaKey }) {
 export function onKey(event) {
   if (!state.view || state.dialog || event.altKey || event.target.matches('input, textarea, select')) return
   const name = nameOf(event)
+  // What is typed for an editor that has lost the focus, or is not drawn yet, must not judge rows.
+  if (state.editing)
+    return name === 'Escape'
+      ? act.stopEditing()
+      : name.length === 1 && document.querySelector('.editor :is(input, textarea)')?.focus()
   if (event.target.matches('button, a') && (name === 'Enter' || name === ' ')) return
   const [, , action] =
     Object.values(KEYS)

@@ -114,7 +114,7 @@ export function TestRow({ item }) {
     </div>
     ${cells.map((own, index) => html`<${Answer} cell=${own} index=${index} item=${item} />`)}
     <div role="gridcell" class="risk ${cell.score >= 0.5 ? 'failed' : 'neutral'}">
-      ${cell.score !== undefined && html`<progress value=${cell.score} aria-label="Chance of failure" /><small>${cell.score.toFixed(2)}</small>`}
+      ${cell.score !== undefined && !cell.isConfirmed && html`<progress value=${cell.score} aria-label="Chance of failure" /><small>${cell.score.toFixed(2)}</small>`}
     </div>
     <div role="gridcell" class="verdicts">
       ${Object.entries(VERDICTS).map(
@@ -128,7 +128,7 @@ export function TestRow({ item }) {
   <//>`
 }
 
-function Tally({ counts: { failing, passing, unjudged, errors } }) {
+function Tally({ counts: { failing, passing, unjudged, changed, errors } }) {
   const parts = [
     [errors, 'error', 'unanswered'],
     [failing, 'failed', 'fail'],
@@ -136,7 +136,7 @@ function Tally({ counts: { failing, passing, unjudged, errors } }) {
     [unjudged, 'neutral', 'to review'],
   ].filter(([count]) => count > 0)
   if (parts.length === 0) return html`<small>no tests yet</small>`
-  return html`<span class="words">${parts.map(([count, tone, word]) => html`<small class=${tone}><b>${number(count)}</b> ${word}</small>`)}</span>
+  return html`<span class="words">${changed > 0 && html`<mark>${number(changed)} changed</mark>`}${parts.map(([count, tone, word]) => html`<small class=${tone}><b>${number(count)}</b> ${word}</small>`)}</span>
     <span class="shares">${parts.map(([count, tone]) => html`<i class=${tone} style=${{ flexGrow: count }} />`)}</span>`
 }
 

@@ -6,7 +6,7 @@ import { Badge, dropOn, TestRow, TopicRow } from './rows.js'
 import { chosen, current, items, state, update } from './state.js'
 
 const LISTS = {
-  all: 'Topic',
+  all: 'This topic',
   failing: 'Failing',
   passing: 'Passing',
   unjudged: 'To review',
@@ -67,7 +67,7 @@ function Grid({ label, list, view }) {
 
 function More({ name, lines, total }) {
   if (lines.length >= total) return null
-  return html`<div class="more"><${Action} name="Show more" action=${() => act.showMore(name)} /><small>${number(lines.length)} of ${number(total)}</small></div>`
+  return html`<div class="more"><${Action} name="Show more" shortcut=${name === 'suggestions' ? '.' : undefined} action=${() => act.showMore(name)} /><small>${number(lines.length)} of ${number(total)}</small></div>`
 }
 
 export function Suggestions({ view }) {

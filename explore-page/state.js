@@ -40,6 +40,7 @@ let latest = 0
 export function start(drawPage) {
   draw = drawPage
   addEventListener('focus', refresh)
+  document.addEventListener('visibilitychange', refresh)
   addEventListener('beforeunload', (event) => state.saving > 0 && event.preventDefault())
   return refresh()
 }
@@ -107,9 +108,10 @@ export async function refresh() {
   update({ view, isAimed: false, ...(isUntouched && { cursor: undefined }) })
 }
 
-/** From now on the tests keep their places. These keys go to the top. */
+/** From now on the rows keep their places. These keys go to the top. */
 export function holdOrder(...first) {
-  const shown = state.view.tests.lines.map(({ key }) => key)
+  if (state.view.topic !== state.query.topic) return
+  const shown = [...state.view.topics, ...state.view.tests.lines].map(({ key }) => key)
   state.query.order = [...new Set([...first, ...state.query.order, ...shown])]
 }
 

@@ -18,7 +18,7 @@ test('the fit reaches the optimum that was solved by hand, also against a sure p
     [0, 4],
     [-7, 12],
   ]) {
-    const chance = fitLogistic({ prior: () => prior, kernel: () => kernel }, [0], [true])(0)
+    const chance = fitLogistic({ prior: () => prior, kernel: () => [kernel, 0] }, [0], [true])(0)
     expect(Math.log(chance / (1 - chance))).toBeCloseTo(prior + kernel * (1 - chance), 2)
   }
 })

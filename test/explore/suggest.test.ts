@@ -93,6 +93,14 @@ describe('a server', () => {
     expect((await explorer.topics(round())).map((row) => row.topic)).toEqual(['/Noise%20at%20night', '/In%2Fout'])
   })
 
+  test('that refuses a setting is asked without it', async () => {
+    const refusal = JSON.stringify({ error: { message: "Unsupported parameter: 'max_tokens'" } })
+    const { explorer } = await served(({ body }, response) =>
+      body.max_tokens ? response.writeHead(400).end(refusal) : completion('"Icy"'),
+    )
+    expect(inputs(await explorer.tests(empty))).toEqual(['Icy'])
+  })
+
   test('that refuses is an error without the key', async () => {
     const { explorer } = await served((_, response) =>
       response.writeHead(401).end('{"error":{"message":"Bad key made-up-key-1234"}}'),

@@ -23,6 +23,7 @@ test('from the tarball: a topic is made and filled in the page, and what was con
   const { url, kill } = await startExplore(join(project, 'node_modules/vitest-model-specs'), project, args)
   onTestFinished(kill)
   const { page, errors, press, write, said, row, suggestions, tests } = await openPage(url)
+  page.setDefaultTimeout(600_000)
   const inFile = () =>
     records(join(project, 'model-specs/hotel.csv'))
       .filter(({ input }) => input)

@@ -16,11 +16,16 @@ test("AdaTest's hotel tree gives a case for each of its 189 confirmed tests", as
   expect(topics.map(({ path }) => path)).toContain('/Facilities/Restaurant')
 })
 
-test.each(['imdb_hotel_conversion', 'abstract_capabilities'])('%s keeps every cell and column', async (name) => {
+test.each([
+  { name: 'imdb_hotel_conversion', undeclared: [] },
+  { name: 'abstract_capabilities', undeclared: ['/Robustness', '/Taxonomy'] },
+])('$name keeps every cell and column, and gains only missing markers', async ({ name, undeclared }) => {
   const path = treeAt(readFileSync(original(name)))
   await (await testTree(path)).save()
   expect(Object.keys(records(path)[0])).toEqual(Object.keys(records(original(name))[0]))
-  expect(byId(path)).toEqual(byId(original(name)))
+  const before = byId(original(name))
+  expect(byId(path)).toMatchObject(before)
+  expect(records(path).flatMap((row) => (before[row['']] ? [] : row.topic))).toEqual(undeclared)
 })
 
 test('the oldest form loses its deleted rows and no other', async () => {

@@ -57,14 +57,13 @@ export class Answers {
   /** Afterwards each input has an outcome. Throws only if the work is cancelled. */
   async ask(inputs: readonly Input[]): Promise<void> {
     const open = inputs.filter((input) => !this.of(input))
-    let error = open.length > 0 ? await this.attempt(open) : undefined
+    const error = open.length > 0 ? await this.attempt(open) : undefined
     if (error === undefined) return
     let errorsInARow = this.runner && open.length > 1 ? 0 : MOST_ERRORS_IN_A_ROW
     for (const input of open) {
       const isAsked = errorsInARow < MOST_ERRORS_IN_A_ROW
-      const own: string | undefined = isAsked ? await this.attempt([input]) : error
+      const own = isAsked ? await this.attempt([input]) : error
       errorsInARow = own === undefined ? 0 : errorsInARow + 1
-      error = own ?? error
       if (own !== undefined) this.outcomes.set(keyOf(input), { error: own })
     }
   }
@@ -80,7 +79,8 @@ export class Answers {
         next += length
         this.outcomes.set(keyOf(inputs[index]!), answer)
         const names = Object.keys(answer.chances ?? {})
-        if (names.length > (this.scored?.length ?? 1)) this.scored = names
+        if (names.length > 1 && names.some((name) => !this.scored?.includes(name)))
+          this.scored = [...new Set([...(this.scored ?? []), ...names])]
       }
       return undefined
     } catch (error) {

@@ -1,4 +1,5 @@
 import { embedder } from '../../attacks/helper-models.js'
+import { withContext } from '../../core/context.js'
 import type { PathLike } from '../../core/files.js'
 import { dot } from '../../models/gradients/gradients.js'
 
@@ -11,7 +12,8 @@ export function sentenceEmbedder(idOrFolder?: PathLike): Embed {
   const scaled = new WeakMap<Float32Array, Float32Array>()
   return async (texts) => {
     try {
-      const vectors = await Promise.all(texts.map(vectorOf))
+      // Callers share batches, so one that is cancelled must not end them.
+      const vectors = await withContext({ signal: undefined }, () => Promise.all(texts.map(vectorOf)))
       return vectors.map((vector) => scaled.get(vector) ?? scaled.set(vector, unit(vector)).get(vector)!)
     } catch (error) {
       vectorOf = embedder(idOrFolder)

@@ -135,7 +135,10 @@ export class Guesser {
     ).slice(0, MOST_EXAMPLES / 2)
     if (strays.length === 0) return { fails, isOffTopic: () => 0 }
     const examples = [...strays, ...judged.filter((test) => isWithin(test.topic, topic)).slice(0, MOST_EXAMPLES / 2)]
-    const stray = { prior: () => OFF_TOPIC_PRIOR, kernel: (a: Float32Array, b: Float32Array) => 20 * dot(a, b) + 0.5 }
+    const stray = {
+      prior: () => OFF_TOPIC_PRIOR,
+      kernel: (a: Float32Array, b: Float32Array) => [0.5, 8 * dot(a, b)] as const,
+    }
     return { fails, isOffTopic: fitLogistic(stray, await this.embed(examples.map(proseOf)), examples.map(isOffTopic)) }
   }
 
@@ -169,7 +172,7 @@ export class Guesser {
    * A verdict is on the pair, so the chief term is a product: like inputs fail alike where their outputs agree, and
    * the other way round where they differ. A sum of the two, as from joined vectors, cannot express that.
    */
-  private kernel(a: Pair, b: Pair): number {
+  private kernel(a: Pair, b: Pair): [number, number] {
     const inputs = dot(a.vector, b.vector)
     const otherClass = -1 / Math.max(1, (this.answers.classes?.length ?? 2) - 1)
     const outputs =
@@ -178,10 +181,12 @@ export class Guesser {
         : a.output === b.output
           ? 1
           : otherClass
-    const likeness = 4 * inputs * outputs + 0.5 * inputs + 0.25 * (outputs + 1)
+    // Near twins with one output share their verdict, however little the others tell.
+    const sure = (0.25 + 4 * inputs ** 8) * (outputs + 1)
+    const share = a.isInTopic && b.isInTopic ? 1 : 0.5
     // These two let the verdicts correct how far each doubt is trusted.
     const doubts = 0.02 * (a.doubt ?? 0) * (b.doubt ?? 0) + 0.1 * a.secondDoubt * b.secondDoubt
-    return likeness * (a.isInTopic && b.isInTopic ? 1 : 0.5) + doubts
+    return [share * sure + doubts, share * inputs * (outputs + 0.125)]
   }
 }
 

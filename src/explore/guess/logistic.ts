@@ -1,9 +1,10 @@
 import { dot } from '../../models/gradients/gradients.js'
-import { factor, solve } from './cholesky.js'
+import { factor, solve, type Triangle } from './cholesky.js'
 
 const NEWTON_STEPS = 6
+const STRENGTHS = [1, 4, 16]
 
-export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
+const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
 export function logit(chance: number): number {
   const clipped = Math.min(Math.max(chance, 1e-6), 1 - 1e-6)
@@ -13,8 +14,8 @@ export function logit(chance: number): number {
 export interface Belief<T> {
   /** The log-odds before any example. */
   prior(item: T): number
-  /** How far two items depart from the prior together. */
-  kernel(a: T, b: T): number
+  /** How far two items depart from the prior together: a part that is sure, and one whose strength the examples decide. */
+  kernel(a: T, b: T): readonly [sure: number, unsure: number]
 }
 
 /** Kernel logistic regression around a prior. It gives the chance that an item is like the examples marked true. */
@@ -23,26 +24,44 @@ export function fitLogistic<T>(
   examples: readonly T[],
   targets: readonly boolean[],
 ): (item: T) => number {
-  const gram = examples.map(() => new Float64Array(examples.length))
-  for (const [row, example] of examples.entries()) {
-    for (let column = 0; column <= row; column++)
-      gram[row]![column] = gram[column]![row] = kernel(example, examples[column]!)
-  }
+  const parts = examples.map((a, row) => examples.slice(0, row + 1).map((b) => kernel(a, b)))
   const priors = examples.map(prior)
-  let weights: Float64Array = new Float64Array(examples.length)
-  for (let step = 0; step < NEWTON_STEPS; step++) {
-    const shifts = gram.map((row) => dot(row, weights))
-    const chances = shifts.map((shift, index) => sigmoid(priors[index]! + shift))
-    // A floor on the curvature shortens the step where an example contradicts a sure prior. The optimum stays.
-    const noise = chances.map(
-      (chance, index) => 1 / Math.max(chance * (1 - chance), Math.abs(Number(targets[index]) - chance) / 4, 1e-6),
+  const sum = ([sure, unsure]: readonly [number, number], strength: number): number => sure + strength * unsure
+  const { strength, weights } = STRENGTHS.map((strength) => {
+    const gram = parts.map((_, row) =>
+      Float64Array.from(parts, (_, column) => sum(parts[Math.max(row, column)]![Math.min(row, column)]!, strength)),
     )
-    const aims = shifts.map((shift, index) => shift + (Number(targets[index]) - chances[index]!) * noise[index]!)
+    return { strength, ...optimum(gram, priors, targets) }
+  }).reduce((a, b) => (b.evidence > a.evidence ? b : a))
+  return (item) =>
+    sigmoid(
+      examples.reduce(
+        (odds, example, index) => odds + weights[index]! * sum(kernel(item, example), strength),
+        prior(item),
+      ),
+    )
+}
+
+/** By Newton's method, with Laplace's approximation of how likely the targets are under this kernel. */
+function optimum(gram: Triangle, priors: readonly number[], targets: readonly boolean[]) {
+  let weights: Float64Array = new Float64Array(priors.length)
+  for (let step = 0; ; step++) {
+    const shifts = gram.map((row) => dot(row, weights))
+    const misses = shifts.map((shift, index) => Number(targets[index]) - sigmoid(priors[index]! + shift))
+    const isLast = step === NEWTON_STEPS
+    // A floor on the curvature shortens the step where an example contradicts a sure prior. The optimum stays.
+    const noise = misses.map(Math.abs).map((miss) => 1 / Math.max(miss * (1 - miss), isLast ? 0 : miss / 4, 1e-6))
+    const lower = factor(gram, (row) => noise[row]!)
+    if (isLast) {
+      const termOf = (miss: number, at: number): number =>
+        Math.log(1 - Math.abs(miss)) -
+        (weights[at]! * shifts[at]!) / 2 -
+        Math.log(lower[at]![at]! / Math.sqrt(noise[at]!))
+      return { weights, evidence: misses.map(termOf).reduce((a, b) => a + b, 0) }
+    }
     weights = solve(
-      factor(gram, (row) => noise[row]!),
-      aims,
+      lower,
+      shifts.map((shift, index) => shift + misses[index]! * noise[index]!),
     )
   }
-  return (item) =>
-    sigmoid(examples.reduce((sum, example, index) => sum + weights[index]! * kernel(item, example), prior(item)))
 }

@@ -2,7 +2,7 @@ import type { Outcome } from '../guess/answers.js'
 import type { Guess } from '../guess/guesser.js'
 import { checkedScore, standingOf } from '../guess/standing.js'
 import { guessedLabel } from '../suggest/round.js'
-import { isJudged, isMarker, type Verdict } from '../tree/row.js'
+import { isJudged, type Verdict } from '../tree/row.js'
 import { isOffTopic, isSameOutput, type Test } from '../tree/tests.js'
 
 /** What the page shows of one model's answer to one test. */
@@ -36,7 +36,7 @@ export function cellOf(test: Test, outcome: Outcome | undefined, guess: Guess | 
   if (!answer) return { ...blank, ...offTopic }
 
   const { confirmed, checked, changed } = standingOf(test, answer)
-  const saved = test.rows.find((row) => isSameOutput(test, row.output, answer.output) && !isMarker(row))?.label
+  const saved = test.rows.find((row) => isSameOutput(test, row.output, answer.output))?.label
   return {
     ...blank,
     output: answer.output,

@@ -3,7 +3,7 @@ import type { Explorer } from '../session/explorer.js'
 import { isMarker } from '../tree/row.js'
 import { outputsWith, type Test, testsOf, topicsOf } from '../tree/tests.js'
 import { isWithin, lineage, nameOf, parentOf, pathOf, ROOT, type Topic } from '../tree/topic.js'
-import { type Cell, cellOf, compareCells, countCells, LISTS } from './lines.js'
+import { type Cell, type Counts, cellOf, compareCells, countCells, LISTS } from './lines.js'
 import type { Scoring } from './scoring.js'
 
 export interface Query {
@@ -15,7 +15,7 @@ export interface Query {
   /** The most tests, and the most suggestions, to send. */
   tests: number
   suggestions: number
-  /** Keys of tests in the order in which the page has them, which they keep so that no row moves under the cursor. */
+  /** Keys of tests and topics in the order in which the page has them, which they keep so that no row moves under the cursor. */
   order: readonly string[]
 }
 
@@ -52,7 +52,7 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
     hasText(test.input, guessers[model]!.answers.of(test)?.output, ...test.rows.map(({ output }) => output))
   const isDeep = filter !== '' || list !== 'all'
   const places = new Map(query.order.map((key, index) => [key, index]))
-  const placeOf = ({ key }: Test): number => places.get(key) ?? places.size
+  const placeOf = ({ key }: { key: string }): number => places.get(key) ?? places.size
   const listed = entries
     .filter(({ test, cell }) =>
       isDeep ? isFound(test) && (list === 'all' || LISTS[list](cell)) : test.topic === topic,
@@ -63,6 +63,7 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
     .filter(([other]) => other !== topic && isWithin(other, topic) && list === 'all')
     .filter(([other, about]) => (filter ? hasText(nameOf(other), about) : parentOf(other) === topic))
     .map(([key, description]) => ({ ...named(key), description, counts: countCells(cellsBelow.get(key) ?? []) }))
+    .sort((a, b) => placeOf(a) - placeOf(b) || failureRate(b.counts) - failureRate(a.counts))
 
   const offered = [...testsOf(workspace.suggestions).values()].filter(
     (test) => test.topic === topic && isFound(test) && !testsOf(workspace.rows).has(test.key),
@@ -91,6 +92,8 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
     isPending: scoring.look({ model, shown: [...suggestions, ...tests], listed, counted }),
   }
 }
+
+const failureRate = ({ failing, passing }: Counts): number => failing / Math.max(1, failing + passing)
 
 const named = (key: Topic) => ({ key, name: nameOf(key), path: pathOf(key) })
 

@@ -3,7 +3,7 @@ import { counted, show } from '../../core/show.js'
 import { isScoreKey } from '../tree/columns.js'
 import { inputsOf, outputsOf, storedInput, writtenValue } from '../tree/inputs.js'
 import { checked } from '../tree/read.js'
-import { BLANK, GUESSER, type Input, isMarker, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
+import { BLANK, GUESSER, type Input, keyOf, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
 import { isSameOutput, outputsWith, type Test, testsOf, topicsOf } from '../tree/tests.js'
 import { childTopic, isWithin, nameOf, parentOf, pathOf, ROOT, type Topic } from '../tree/topic.js'
 
@@ -80,8 +80,6 @@ export function applyEdit(draft: Draft, edit: Edit, classes?: readonly string[])
       return deleted(draft, edit.keys)
   }
 }
-
-const keyOf = (row: Row): string => (isMarker(row) ? row.topic : testKey(row))
 
 function find({ rows, suggestions }: Draft, key: string): Test {
   const test = testsOf(rows).get(key) ?? testsOf(suggestions).get(key)

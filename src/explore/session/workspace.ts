@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { ModelSpecsError } from '../../core/errors.js'
 import { CODECS, FIELDS, isScoreKey } from '../tree/columns.js'
-import { completed, type Row } from '../tree/row.js'
+import { completed, keyOf, type Row } from '../tree/row.js'
 import type { TreeFile } from '../tree/tree-file.js'
 import type { Draft, Edited } from './edits.js'
 
@@ -58,7 +58,7 @@ export class Workspace implements Draft {
     })
   }
 
-  travel(direction: 'undo' | 'redo'): Promise<Pick<Edited, 'summary'>> {
+  travel(direction: 'undo' | 'redo'): Promise<Pick<Edited, 'summary' | 'key'>> {
     return this.inTurn(async () => {
       await this.file.reload()
       const step = this.history[direction].at(-1)
@@ -73,7 +73,8 @@ export class Workspace implements Draft {
       const back = await this.commit({ rows, suggestions })
       this.history[direction].pop()
       this.history[direction === 'undo' ? 'redo' : 'undo'].push({ summary: step.summary, ...back })
-      return { summary: `${direction === 'undo' ? 'Undone' : 'Redone'}: ${step.summary}` }
+      const first = step.suggested.out[0] ?? step.saved.out[0]
+      return { summary: `${direction === 'undo' ? 'Undone' : 'Redone'}: ${step.summary}`, key: first && keyOf(first) }
     })
   }
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { ModelSpecsError } from '../../core/errors.js'
 import { showList } from '../../core/show.js'
-import { createClient, DEFAULT_CONCURRENCY } from '../../models/http/client.js'
+import { createClient, DEFAULT_CONCURRENCY, RequestError } from '../../models/http/client.js'
 import { toEndpoint } from '../../models/http/endpoint.js'
 import { errorText, excerpt } from '../../models/http/failures.js'
 import { firstChoice, toAnswer } from '../../models/openai/completion.js'
@@ -12,6 +12,7 @@ import { SAMPLING, writerSource } from './writer.js'
 /** Someone is waiting at the page, and can ask again. */
 const RETRIES = 3
 const TOKENS_PER_LISTED_ITEM = 50
+const OPTIONAL = ['seed', 'top_p', 'temperature', 'max_tokens']
 
 /** An OpenAI-compatible server. An address that ends in `/completions` is asked to continue text, any other to chat. */
 export function serverSource(address: string, model?: string): Source {
@@ -24,6 +25,22 @@ export function serverSource(address: string, model?: string): Source {
     return url
   }
 
+  const refused = new Set<string>()
+
+  /** Leaves out a setting that the server refuses by name, as reasoning models do several. */
+  async function ask(route: string, body: object, signal: AbortSignal): Promise<unknown> {
+    const sent = Object.fromEntries(Object.entries(body).filter(([name]) => !refused.has(name)))
+    try {
+      return await send(urlOf(route), sent, signal)
+    } catch (error) {
+      const isRefusal = error instanceof RequestError && [400, 422].includes(error.status ?? 0)
+      const setting = isRefusal && OPTIONAL.find((name) => name in sent && error.message.includes(name))
+      if (!setting) throw error
+      refused.add(setting)
+      return ask(route, body, signal)
+    }
+  }
+
   async function onlyModel(signal: AbortSignal): Promise<string> {
     const { data } = ((await send(urlOf('/models'), undefined, signal)) ?? {}) as { data?: { id?: unknown }[] }
     const names = Array.isArray(data) ? data.map((entry) => String(entry?.id)) : []
@@ -33,7 +50,7 @@ export function serverSource(address: string, model?: string): Source {
 
   async function chat(prompt: Prompt, count: number, settings: object, signal: AbortSignal): Promise<string[]> {
     const body = { ...settings, messages: asMessages(prompt, count), max_tokens: TOKENS_PER_LISTED_ITEM * count }
-    const choice = firstChoice(await send(urlOf('/chat/completions'), body, signal), endpoint.hide)
+    const choice = firstChoice(await ask('/chat/completions', body, signal), endpoint.hide)
     const answer = await toAnswer(choice, {})
     if (typeof answer !== 'string') return []
     return readList(choice.finish_reason === 'length' ? answer.replace(/[^\n]*$/, '') : answer)
@@ -41,7 +58,7 @@ export function serverSource(address: string, model?: string): Source {
 
   async function complete(prompt: Prompt, settings: object, signal: AbortSignal): Promise<string[]> {
     const body = { ...settings, prompt: asText(prompt), max_tokens: SAMPLING.mostTokens, stop: ['\n'] }
-    const response = await send(urlOf('/completions'), body, signal)
+    const response = await ask('/completions', body, signal)
     const text = (response as { choices?: { text?: unknown }[] } | null)?.choices?.[0]?.text
     if (typeof text === 'string') return readCompletion(text)
     const said = excerpt(errorText(response) ?? JSON.stringify(response), endpoint.hide)

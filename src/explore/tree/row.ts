@@ -57,6 +57,9 @@ export function testKey({ topic, inputType, input }: Input & Pick<Row, 'topic'>)
   return `${topic}\n${inputType}\n${input}`
 }
 
+/** What the page knows a row by: its test's key, or for a marker its topic. */
+export const keyOf = (row: Row): string => (isMarker(row) ? row.topic : testKey(row))
+
 export function marker(topic: Topic, labeler: string): Row {
   return { ...BLANK, topic, label: 'topic_marker', labeler }
 }
