@@ -1,4 +1,5 @@
 import { type GroupSet, groups } from '../cases/groups.js'
+import { ModelSpecsError } from '../core/errors.js'
 import { type PathLike, toPath } from '../core/files.js'
 import { is, validateValue } from '../core/options.js'
 import type { TestCase } from '../core/types.js'
@@ -38,6 +39,8 @@ export async function testTree<I = string>(path: PathLike): Promise<TestTree<I>>
   const file = await TreeFile.open(toPath(path))
   const { rows, columns, notes } = file.content
   const note = (sentence: string): void => warn(`${file.path}: ${sentence}`)
+  if (columns.length === 0)
+    throw new ModelSpecsError(`${file.path} is empty. Restore it, or fill it with model-specs explore.`)
   notes.forEach(note)
 
   const byTopic = new Map<Topic, Test[]>()
@@ -51,6 +54,7 @@ export async function testTree<I = string>(path: PathLike): Promise<TestTree<I>>
     if (cases.length > 0) tree.topics.push({ ...about, cases })
     if (pairs.length > 0) tree.invariances.push({ ...about, groups: groups(pairs) })
   }
+  if (tree.topics.length + tree.invariances.length === 0) note('It has no confirmed test, so it checks nothing.')
   return tree
 
   async function save(target: PathLike = file.path): Promise<void> {

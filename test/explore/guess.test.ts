@@ -44,6 +44,12 @@ test('with no verdict yet, all pass and the least certain come first', async () 
   expect(await guessed([], ['0.99', '0.6', '0.1'], { models })).toEqual(['0.6: pass', '0.1: pass', '0.99: pass'])
 })
 
+test('with no verdict yet, an answer that is unlike those to like inputs comes first', async () => {
+  const inputs = ['dirty', 'clean'].flatMap((word) => [...Array(60).keys()].map((n) => `${word} room ${n}`))
+  const models = [tone('tone', (text) => text.startsWith('dirty') && text !== 'dirty room 41')]
+  expect((await guessed([], inputs, { models }))[0]).toMatch(/^dirty room 41/)
+})
+
 test('a lone score from 0 to 1 is the chance of failure itself', async () => {
   const models = [defineModel({ predict: (texts) => texts.map((text) => ({ score: Number(text) })) })]
   expect(await guessed([], ['0.2', '0.7'], { models })).toEqual(['0.7: fail', '0.2: pass'])

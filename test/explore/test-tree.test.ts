@@ -128,8 +128,12 @@ describe('reading', () => {
     expect(readFileSync(path, 'utf8')).toBe(content)
   })
 
-  test('a missing file is an error, and no empty tree', async () => {
+  test('a missing or empty file is an error, and a tree that checks nothing says so', async () => {
     await expect(testTree(join(tempFolder(), 'gone.csv'))).rejects.toThrow('There is no such file')
+    await expect(testTree(treeAt('\n'))).rejects.toThrow('is empty')
+    const said = warnings()
+    await testTree(treeAt(csv([topic('/A')])))
+    expect(said()).toContain('checks nothing')
   })
 
   test('any file gives a tree or a clear error', async () => {

@@ -4,11 +4,12 @@ import { testTree } from 'vitest-model-specs'
 import { rescore } from '../../src/explore/session/rescore.js'
 import { addGuesses } from '../../src/explore/session/rounds.js'
 import { poolSource } from '../../src/explore/suggest/pool.js'
-import { explorerOf, records, saved, tone, topic } from './trees.js'
+import { explorerOf, records, saved, tone, topic, warnings } from './trees.js'
 
 const quiet = () => {}
 
 test('rounds add guesses that no spec checks, and the seed decides them', async () => {
+  warnings()
   const pool = [...Array(60).keys()].map((n) => `Room ${n}`)
   const run = async (seed) => {
     const tree = [topic('/Camp/Tents'), topic('/Food'), topic('/Camping')]

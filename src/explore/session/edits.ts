@@ -1,11 +1,12 @@
 import { ModelSpecsError } from '../../core/errors.js'
-import { counted, show } from '../../core/show.js'
+import { counted } from '../../core/show.js'
 import { isScoreKey } from '../tree/columns.js'
-import { inputsOf, outputsOf, storedInput, writtenValue } from '../tree/inputs.js'
+import { storedInput, writtenValue } from '../tree/inputs.js'
 import { checked } from '../tree/read.js'
-import { BLANK, GUESSER, type Input, keyOf, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
-import { isSameOutput, outputsWith, type Test, testsOf, topicsOf } from '../tree/tests.js'
+import { BLANK, type Input, keyOf, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
+import { type Test, testsOf, topicsOf } from '../tree/tests.js'
 import { childTopic, isWithin, nameOf, parentOf, pathOf, ROOT, type Topic } from '../tree/topic.js'
+import { unjudged, withRightOutput, withVerdict } from './verdicts.js'
 
 /** The saved rows, and the suggested ones, which are never saved. */
 export interface Draft {
@@ -115,56 +116,6 @@ function newTest({ rows }: Draft, row: Row): Row {
 function withTests(draft: Draft, tests: ReadonlyMap<string, Row[]>): Draft {
   const others = (rows: readonly Row[]): Row[] => rows.filter((row) => !tests.has(keyOf(row)))
   return { rows: [...others(draft.rows), ...[...tests.values()].flat()], suggestions: others(draft.suggestions) }
-}
-
-const unjudged = (row: Row): Row => ({ ...row, label: '', labeler: GUESSER })
-
-function withVerdict(test: Test, output: string | undefined, label: Verdict | '', classes?: readonly string[]): Row[] {
-  if (label === '') return test.rows.map(unjudged)
-  if (label === 'off_topic')
-    return test.rows.map((row) => ({ ...row, output: row.output ?? output, label, labeler: USER }))
-  if (output === undefined)
-    throw new ModelSpecsError('The model has not answered this test, so there is nothing to judge.')
-  const outputs = outputsOf(output, inputsOf(test).length)
-  if (label === 'fail' && new Set(outputs).size > 1 && outputsWith(test, 'pass').every((right) => right === output)) {
-    throw new ModelSpecsError('The variants of this template get different answers. Set the right output instead.')
-  }
-  const isOwn = (row: Row): boolean =>
-    row.sameAs === '' && (row.output === undefined || isSameOutput(test, row.output, output))
-  // Of two classes one is right, so the same verdict on the other gives way.
-  const givesWay = (row: Row): boolean =>
-    row.label === 'off_topic' || (classes?.length === 2 && row.label === label && classes.includes(row.output!))
-  const { topic, input, inputType } = test
-  const own = test.rows.filter(isOwn)
-  return [
-    ...test.rows.filter((row) => !isOwn(row)).map((row) => (givesWay(row) ? unjudged(row) : row)),
-    ...(own.length > 0 ? own : [{ ...BLANK, topic, input, inputType }]).map((row) => ({
-      ...row,
-      output,
-      label,
-      labeler: USER,
-    })),
-  ]
-}
-
-/** The typed output passes, in the place of any that did. The model's own fails if it is another. */
-function withRightOutput(
-  test: Test,
-  { text, output }: { text: string; output?: string },
-  classes?: readonly string[],
-): Row[] {
-  const spelt = (part: string): string => {
-    if (!classes || classes.includes(part)) return part
-    const known = classes.find((name) => name.toLowerCase() === part.trim().toLowerCase())
-    if (known !== undefined) return known
-    throw new ModelSpecsError(`The model has no label ${show(part)}. Use one of ${classes.join(', ')}.`)
-  }
-  const right = classes && inputsOf(test).length > 1 ? text.split('|').map(spelt).join('|') : spelt(text)
-  const kept = test.rows.map((row) => (row.label === 'pass' && row.sameAs === '' ? unjudged(row) : row))
-  const rows = withVerdict({ ...test, rows: kept }, right, 'pass')
-  return output === undefined || isSameOutput(test, output, right)
-    ? rows
-    : withVerdict({ ...test, rows }, output, 'fail')
 }
 
 /** A verdict was on the old input, so the test starts unjudged. A suggestion stays one. */

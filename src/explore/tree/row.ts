@@ -40,7 +40,7 @@ export const BLANK: Row = {
 
 export const isMarker = (row: Row): boolean => row.label === 'topic_marker'
 
-export const isGuess = ({ labeler }: Row): boolean => labeler === GUESSER || labeler === 'auto_optimize'
+const isGuess = ({ labeler }: Row): boolean => labeler === GUESSER || labeler === 'auto_optimize'
 
 /** Whether a person or a data set stands behind the row's label. */
 export function isConfirmed(row: Row): row is Row & { label: Verdict } {
