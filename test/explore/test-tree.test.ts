@@ -110,6 +110,11 @@ describe('reading', () => {
   })
 
   test.each([
+    {
+      why: 'a slip below a text of two lines',
+      content: `,${csv([])}1,,"a\nb",c,pass,me,\n2,,a,b,fial,me,\n`,
+      message: /Line 4/,
+    },
     { why: 'a data file', content: 'text,label\nnice,1\n', message: /no test tree.*--source/ },
     { why: 'a misspelt label', content: csv([['', 'a', 'good', 'pas']]), message: /Line 2: The label is "pas"/ },
     {

@@ -1,9 +1,10 @@
-import type { Outcome } from '../guess/answers.js'
+import type { Answer, Outcome } from '../guess/answers.js'
 import type { Guess } from '../guess/guesser.js'
-import { checkedScore, standingOf } from '../guess/standing.js'
+import { checkedScore, type Standing, standingOf } from '../guess/standing.js'
 import { guessedLabel } from '../suggest/round.js'
 import { isJudged, type Verdict } from '../tree/row.js'
-import { isOffTopic, isSameOutput, type Test } from '../tree/tests.js'
+import { confirmedVerdict, isSameOutput, type Test } from '../tree/tests.js'
+import { lineage, type Topic } from '../tree/topic.js'
 
 /** What the page shows of one model's answer to one test. */
 export interface Cell {
@@ -23,32 +24,30 @@ export interface Cell {
   error?: string
 }
 
+/** Runs for every test at each view, so it spreads no object, which is slow on Node 20. */
 export function cellOf(test: Test, outcome: Outcome | undefined, guess: Guess | undefined): Cell {
-  const blank = { isConfirmed: false, isChanged: false, isPending: outcome === undefined }
-  const offTopic = isOffTopic(test) ? ({ label: 'off_topic', isConfirmed: true } as const) : {}
-  if (outcome?.error !== undefined) return { ...blank, ...offTopic, error: outcome.error }
-  const stored = (
-    test.rows.find((row) => isJudged(row) && row.label === 'fail') ??
-    test.rows.find(isJudged) ??
-    test.rows[0]!
-  ).output
-  const answer = outcome ?? (stored === undefined ? undefined : { output: stored })
-  if (!answer) return { ...blank, ...offTopic }
-
-  const { confirmed, checked, changed } = standingOf(test, answer)
-  const saved = test.rows.find((row) => isSameOutput(test, row.output, answer.output))?.label
+  const answer = outcome === undefined ? storedAnswer(test) : outcome.error === undefined ? outcome : undefined
+  const { confirmed, checked, changed }: Standing = answer
+    ? standingOf(test, answer)
+    : { confirmed: confirmedVerdict(test, undefined), changed: false }
+  const saved = answer && test.rows.find((row) => isSameOutput(test, row.output, answer.output))?.label
   return {
-    ...blank,
-    output: answer.output,
-    confidence: outcome?.confidence,
-    value: outcome?.score,
-    error: outcome?.invalid,
-    label: confirmed ?? checked ?? (guess ? guessedLabel(guess) : (saved as Verdict) || undefined),
+    output: answer?.output,
+    confidence: answer?.confidence,
+    value: answer?.score,
+    error: outcome?.error ?? answer?.invalid,
+    label: confirmed ?? checked ?? (answer && guess ? guessedLabel(guess) : (saved as Verdict) || undefined),
     isConfirmed: confirmed !== undefined,
     checked,
     isChanged: changed,
-    score: checked ? checkedScore(checked, answer) : confirmed ? undefined : guess?.score,
+    score: checked ? checkedScore(checked, answer!) : confirmed || !answer ? undefined : guess?.score,
+    isPending: outcome === undefined,
   }
+}
+
+function storedAnswer({ rows }: Test): Answer | undefined {
+  const { output } = rows.find((row) => isJudged(row) && row.label === 'fail') ?? rows.find(isJudged) ?? rows[0]!
+  return output === undefined ? undefined : { output }
 }
 
 const ORDER = { fail: 1, none: 2, pass: 3, off_topic: 4 }
@@ -75,6 +74,19 @@ function isError({ error, output }: Cell): boolean {
   return error !== undefined && output === undefined
 }
 
-export function countCells(cells: readonly Cell[]): Counts {
-  return Object.fromEntries(Object.entries(LISTS).map(([name, has]) => [name, cells.filter(has).length])) as Counts
+/** From each topic's own cells, its counts with those of its subtopics. */
+export function countByTopic(ownCells: ReadonlyMap<Topic, readonly Cell[]>): (topic: Topic) => Counts {
+  const names = Object.keys(LISTS) as (keyof Counts)[]
+  const totals = new Map<Topic, Counts>()
+  const countsOf = (topic: Topic): Counts =>
+    totals.get(topic) ?? (Object.fromEntries(names.map((name) => [name, 0])) as Counts)
+  for (const [topic, cells] of ownCells) {
+    const own = names.map((name) => cells.filter(LISTS[name]).length)
+    for (const level of lineage(topic)) {
+      const counts = countsOf(level)
+      for (const [index, name] of names.entries()) counts[name] += own[index]!
+      totals.set(level, counts)
+    }
+  }
+  return countsOf
 }

@@ -3,7 +3,7 @@ import type { Explorer } from '../session/explorer.js'
 import { isMarker } from '../tree/row.js'
 import { outputsWith, type Test, testsOf, topicsOf } from '../tree/tests.js'
 import { isWithin, lineage, nameOf, parentOf, pathOf, ROOT, type Topic } from '../tree/topic.js'
-import { type Cell, type Counts, cellOf, compareCells, countCells, LISTS } from './lines.js'
+import { type Cell, type Counts, cellOf, compareCells, countByTopic, LISTS } from './lines.js'
 import type { Scoring } from './scoring.js'
 
 export interface Query {
@@ -39,10 +39,9 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
 
   const counted = [...testsOf(workspace.rows).values()].filter((test) => isWithin(test.topic, topic))
   const entries = counted.map((test) => ({ test, cell: cellFor(test, model) }))
-  const cellsBelow = new Map<Topic, Cell[]>()
-  for (const { test, cell } of entries) {
-    for (const level of lineage(test.topic)) if (!cellsBelow.get(level)?.push(cell)) cellsBelow.set(level, [cell])
-  }
+  const ownCells = new Map<Topic, Cell[]>()
+  for (const { test, cell } of entries) if (!ownCells.get(test.topic)?.push(cell)) ownCells.set(test.topic, [cell])
+  const counts = countByTopic(ownCells)
 
   const filter = folded(query.filter.trim())
   const hasText = (...texts: (string | undefined)[]): boolean =>
@@ -62,7 +61,7 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
   const subtopics = [...descriptions]
     .filter(([other]) => other !== topic && isWithin(other, topic) && list === 'all')
     .filter(([other, about]) => (filter ? hasText(nameOf(other), about) : parentOf(other) === topic))
-    .map(([key, description]) => ({ ...named(key), description, counts: countCells(cellsBelow.get(key) ?? []) }))
+    .map(([key, description]) => ({ ...named(key), description, counts: counts(key) }))
     .sort((a, b) => placeOf(a) - placeOf(b) || failureRate(b.counts) - failureRate(a.counts))
 
   const offered = [...testsOf(workspace.suggestions).values()].filter(
@@ -75,7 +74,7 @@ export function viewOf(explorer: Explorer, scoring: Scoring, query: Query) {
     topic,
     description: descriptions.get(topic) ?? '',
     trail: lineage(topic).reverse().map(named),
-    counts: countCells(cellsBelow.get(topic) ?? []),
+    counts: counts(topic),
     models: guessers.map(({ answers: { name, classes } }) => ({ name, classes })),
     sources: options.sources.map(({ name }) => name),
     allTopics: [...new Set([ROOT, ...descriptions.keys()])].map(named),

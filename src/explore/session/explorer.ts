@@ -59,10 +59,11 @@ export class Explorer {
   /** A classifier that has none of the tree's outputs among its labels would seem to have changed every answer. */
   mismatch(model: number): ModelSpecsError | undefined {
     const { name, classes } = this.guessers[model]!.answers
-    const outputs = new Set(
-      this.workspace.rows.filter(isJudged).flatMap(({ output }) => [output, ...output.split('|')]),
-    )
-    if (!classes || outputs.size === 0 || classes.some((label) => outputs.has(label))) return undefined
+    const isKnown = (row: Row): boolean =>
+      isJudged(row) && [row.output, ...row.output.split('|')].some((part) => classes!.includes(part))
+    if (!classes || this.workspace.rows.some(isKnown)) return undefined
+    const outputs = new Set(this.workspace.rows.filter(isJudged).map(({ output }) => output))
+    if (outputs.size === 0) return undefined
     return new ModelSpecsError(
       `Model ${show(name)} has the labels ${showList(classes)}, but the tree has ${showList([...outputs].sort())}. Give --model a module that renames them with mapLabels().`,
     )

@@ -1,13 +1,14 @@
+import { parse } from 'csv-parse/sync'
 import { decode } from '../../cases/dataset/table/decode.js'
 import { readDelimited } from '../../cases/dataset/table/delimited.js'
-import { filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
-import { nameKey } from '../../cases/dataset/table/table.js'
+import { countLineEnds, filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
+import { nameKey, type Table } from '../../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../../core/errors.js'
 import { counted } from '../../core/show.js'
 import { CODECS, type Column, FIELDS } from './columns.js'
 import { inputsOf } from './inputs.js'
 import { oldRow } from './old-forms.js'
-import { completed, isMarker, type Row } from './row.js'
+import { completed, type Row } from './row.js'
 import { namesOf } from './topic.js'
 
 const CURRENT = ['input', 'output', 'label']
@@ -44,7 +45,7 @@ export async function parseTree(bytes: Buffer): Promise<Content> {
     )
   }
   refuseConflict(text)
-  const table = withoutOptions(() => readDelimited(text, { wanted, quotes: 'csv' }, 'csv'))
+  const table = asSaved(text) ?? withoutOptions(() => readDelimited(text, { wanted, quotes: 'csv' }, 'csv'))
   const columns = columnsOf(table.columns)
   const notes = new Set(table.notes)
   const rows = table.rows.flatMap(({ at, cells: list }) => {
@@ -67,8 +68,27 @@ export async function parseTree(bytes: Buffer): Promise<Content> {
   return { columns, rows: completed(rows), notes: [...notes] }
 }
 
+/** A file as it was saved, with an id in each row, needs none of the guesswork that takes most of the time. */
+function asSaved(text: string): Table<string> | undefined {
+  if (!text.startsWith(',topic,input,output,label,')) return undefined
+  try {
+    const [columns = [], ...records] = parse(text, { record_delimiter: ['\r\n', '\n', '\r'] })
+    if (columns.at(-1) === '' || records.some(([id]) => !/^[0-9a-f]+$/.test(id!))) return undefined
+    let line = 2
+    const rows = records.map((cells) => {
+      const at = line
+      line += 1 + countLineEnds(cells.join())
+      return { at, cells }
+    })
+    return { columns, rows, unit: 'line' }
+  } catch {
+    return undefined
+  }
+}
+
 /** A marker inside a quoted cell is text. */
 function refuseConflict(text: string): void {
+  if (!/<{7}|>{7}/.test(text)) return
   const found = [...text.matchAll(/"[^"]*"|^(?:<{7}|>{7})(?= |$)/gm)].find(([match]) => !match.startsWith('"'))
   if (!found) return
   throw new ModelSpecsError(
@@ -99,9 +119,10 @@ function columnsOf(names: readonly string[]): Column[] {
 }
 
 function currentRow(cells: Row['cells']): Row {
-  const fields = FIELDS.map((field) => [field, CODECS[field].read(cells[CODECS[field].key] ?? '')])
-  const row: Row = Object.fromEntries([...fields, ['cells', cells]])
-  return row.output === '' && (row.label === '' || isMarker(row)) ? { ...row, output: undefined } : row
+  const row: Record<string, unknown> = { cells }
+  for (const field of FIELDS) row[field] = CODECS[field].read(cells[CODECS[field].key] ?? '')
+  if (row.output === '' && (row.label === '' || row.label === 'topic_marker')) row.output = undefined
+  return row as unknown as Row
 }
 
 /** Throws on a row that no later step could use. */

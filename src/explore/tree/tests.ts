@@ -38,7 +38,9 @@ export function isOffTopic({ rows }: Test): boolean {
 
 /** The distinct outputs with this confirmed label. */
 export function outputsWith({ rows }: Test, label: 'pass' | 'fail'): string[] {
-  return [...new Set(rows.filter(isJudged).flatMap((row) => (row.label === label ? row.output : [])))]
+  const outputs: string[] = []
+  for (const row of rows) if (row.label === label && isJudged(row)) outputs.push(row.output)
+  return outputs.length > 1 ? [...new Set(outputs)] : outputs
 }
 
 /** For a template, `pos` and `pos|pos` are the same output. */

@@ -5,10 +5,15 @@ export type Topic = string
 
 export const ROOT: Topic = ''
 
+const MOST_PARSED = 10_000
+const parsed = new Map<string, Topic>()
+
 /** From a cell, which may hold raw spaces, `+` and `%`. Anything without a leading slash is the root. */
 export function parseTopic(cell: string): Topic {
+  if (parsed.size > MOST_PARSED) parsed.clear()
   const path = cell.trim()
-  return path.startsWith('/') ? namesOf(path).reduce(childTopic, ROOT) : ROOT
+  if (!parsed.has(path)) parsed.set(path, path.startsWith('/') ? namesOf(path).reduce(childTopic, ROOT) : ROOT)
+  return parsed.get(path)!
 }
 
 /** The parent itself, for a blank name. */
