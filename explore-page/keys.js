@@ -77,8 +77,9 @@ function nameOf({ key, shiftKey, ctrlKey, metaKey }) {
 }
 
 export function onKey(event) {
-  if (!state.view || state.dialog || event.altKey || event.target.matches('input, textarea, select')) return
+  if (!state.view || state.dialog || event.altKey || event.target.matches('input, textarea')) return
   const name = nameOf(event)
+  if (event.target.matches('select') && !/^\S$/.test(name)) return
   // What is typed for an editor that has lost the focus, or is not drawn yet, must not judge rows.
   if (state.editing)
     return name === 'Escape'

@@ -106,6 +106,9 @@ export async function refresh() {
   // Until someone starts work, the cursor stays at the top while scores come in and rows are sorted.
   const isUntouched = state.query.order.length === 0 && state.place === 0 && !state.isAimed
   update({ view, isAimed: false, ...(isUntouched && { cursor: undefined }) })
+  if (state.editing && !document.querySelector('.editor')) {
+    update({ editing: undefined, errors: state.errors.set('status', 'The row that you were editing is gone.') })
+  }
 }
 
 /** From now on the rows keep their places. These keys go to the top. */

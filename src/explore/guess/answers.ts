@@ -59,10 +59,15 @@ export class Answers {
     const open = inputs.filter((input) => !this.of(input))
     const error = open.length > 0 ? await this.attempt(open) : undefined
     if (error === undefined) return
-    let errorsInARow = this.runner && open.length > 1 ? 0 : MOST_ERRORS_IN_A_ROW
+    const canNarrow = this.runner && open.length > 1
+    let errorsInARow = 0
     for (const input of open) {
-      const isAsked = errorsInARow < MOST_ERRORS_IN_A_ROW
-      const own = isAsked ? await this.attempt([input]) : error
+      const isDown = errorsInARow >= MOST_ERRORS_IN_A_ROW
+      const own = !canNarrow
+        ? error
+        : isDown
+          ? `Not asked, after errors on other inputs. ${error}`
+          : await this.attempt([input])
       errorsInARow = own === undefined ? 0 : errorsInARow + 1
       if (own !== undefined) this.outcomes.set(keyOf(input), { error: own })
     }
