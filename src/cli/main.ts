@@ -7,6 +7,7 @@ import { logSafe } from '../report/log-safe.js'
 import { registerAugment } from './augment.js'
 import { registerCache } from './cache.js'
 import { registerCompare } from './compare.js'
+import { registerExplore } from './explore.js'
 import { registerExport } from './export.js'
 import { registerInit } from './init.js'
 import { registerReport } from './report.js'
@@ -21,6 +22,7 @@ const COMMANDS = [
   registerCompare,
   registerExport,
   registerAugment,
+  registerExplore,
   registerSensitivity,
   registerCache,
 ]

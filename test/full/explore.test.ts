@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openPage } from '../explore/page-driver.js'
 import { startExplore } from '../explore/running.js'
 import { records } from '../explore/trees.js'
-import { installTarball, run } from './tarball.js'
+import { emptyProject, packInto, run } from './tarball.js'
 
 const MODEL = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english'
 const SPEC = `import { expect, test } from 'vitest'
@@ -16,9 +16,8 @@ for (const { path, cases } of tree.topics) test(path, () => expect(model).mft(ca
 `
 
 test('from the tarball: a topic is made and filled in the page, and what was confirmed gates the model', async () => {
-  const project = await installTarball({ 'model-specs/hotel.spec.ts': SPEC }, ['vitest@4'], {
-    ONNXRUNTIME_NODE_INSTALL: 'skip',
-  })
+  const project = emptyProject({ 'model-specs/hotel.spec.ts': SPEC })
+  await run(project, ['npm', 'install', await packInto(project), 'vitest@4'], { ONNXRUNTIME_NODE_INSTALL: 'skip' })
   const args = ['model-specs/hotel.csv', '--model', MODEL, '--sample', '12']
   const { url, kill } = await startExplore(join(project, 'node_modules/vitest-model-specs'), project, args)
   onTestFinished(kill)

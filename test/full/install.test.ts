@@ -1,14 +1,12 @@
-import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { repository } from '../built-package.js'
 import { tempFolder } from '../temp-folder.js'
-import { config, plainEnv } from '../user-project.js'
+import { emptyProject, packInto, run } from './tarball.js'
 
 const SPEC = `import { expect, test } from 'vitest'
 import { attack, fromPretrained, lexicon, perturb, template } from 'vitest-model-specs'
@@ -30,23 +28,6 @@ const COMMANDS = readFileSync(join(repository, 'test/package/commands.txt'), 'ut
   /(?<=^model-specs )[\w-]+(?=:)/gm,
 )
 
-async function run(cwd, [command, ...args], env = {}) {
-  const own = Object.entries(plainEnv(env)).filter(
-    ([name]) => !/^npm_(config_(allow|local|user_agent)|package|lifecycle)/i.test(name),
-  )
-  const { stdout, stderr } = await promisify(execFile)(command, args, { cwd, env: Object.fromEntries(own) })
-  return stdout + stderr
-}
-
-const emptyProject = () =>
-  tempFolder({ 'package.json': '{ "type": "module" }', 'vitest.config.ts': config(), 'model-specs/a.spec.ts': SPEC })
-
-async function packInto(folder) {
-  await run(repository, ['npm', 'pack', '--pack-destination', folder])
-  const { name, version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'))
-  return `./${name}-${version}.tgz`
-}
-
 /** Runs the spec and every command's help, and gives the spec's output. */
 async function use(project, runner, env) {
   const output = await run(project, [...runner, 'vitest', 'run', 'model-specs'], env)
@@ -63,7 +44,7 @@ test('the tarball with npm, where the engine cannot download, has sound types an
   const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1')
   onTestFinished(() => void proxy.close())
   await once(proxy, 'listening')
-  const project = emptyProject()
+  const project = emptyProject({ 'model-specs/a.spec.ts': SPEC })
   const tarball = await packInto(project)
   await run(project, ['npm', 'install', tarball, 'vitest@4', 'typescript@5.9', '@types/node@20'], {
     GLOBAL_AGENT_HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`,
@@ -78,7 +59,7 @@ test('the tarball with npm, where the engine cannot download, has sound types an
 })
 
 test('the last commit by its git URL, with the download skipped, runs on the native engine', async () => {
-  const project = emptyProject()
+  const project = emptyProject({ 'model-specs/a.spec.ts': SPEC })
   await run(project, ['npm', 'install', `git+${pathToFileURL(repository)}`, 'vitest@4'], {
     ONNXRUNTIME_NODE_INSTALL: 'skip',
   })
@@ -89,7 +70,7 @@ test('the tarball with pnpm runs on Node 22 with Vitest 5, and so do the tests o
   const tools = tempFolder({ 'package.json': '{}' })
   await run(tools, ['npm', 'install', 'node@22', 'pnpm@10'])
   const env = { PATH: join(tools, 'node_modules/.bin') + delimiter + process.env.PATH }
-  const project = emptyProject()
+  const project = emptyProject({ 'model-specs/a.spec.ts': SPEC })
   expect(await run(project, ['node', '--version'], env)).toMatch(/^v22/)
   await run(project, ['pnpm', 'add', await packInto(project), 'vitest@5'], env)
   const output = await use(project, ['pnpm', 'exec'], env)

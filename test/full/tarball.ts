@@ -14,11 +14,13 @@ export const run = async (cwd, [command, ...args], env = {}) => {
   return stdout + stderr
 }
 
-/** A project with these files that has installed the packed package and `packages`. */
-export async function installTarball(files, packages, env) {
-  const project = tempFolder({ 'package.json': '{ "type": "module" }', 'vitest.config.ts': config(), ...files })
-  await run(repository, ['npm', 'pack', '--pack-destination', project])
+/** A project with the plugin's config and these files, and nothing installed. */
+export const emptyProject = (files) =>
+  tempFolder({ 'package.json': '{ "type": "module" }', 'vitest.config.ts': config(), ...files })
+
+/** Gives the tarball's path from `folder`. */
+export async function packInto(folder) {
+  await run(repository, ['npm', 'pack', '--pack-destination', folder])
   const { name, version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'))
-  await run(project, ['npm', 'install', `./${name}-${version}.tgz`, ...packages], env)
-  return project
+  return `./${name}-${version}.tgz`
 }

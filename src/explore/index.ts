@@ -1,1 +1,0 @@
-export { type TestTopic, type TestTree, testTree } from './test-tree.js'
