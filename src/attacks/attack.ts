@@ -2,6 +2,7 @@ import type { Random } from '../core/random.js'
 import type { Span } from '../core/text.js'
 import type { Prediction } from '../core/types.js'
 import type { Runner } from '../models/runner.js'
+import type { Field } from './field.js'
 
 /** What the model made of one text. */
 export interface Reading {
@@ -38,7 +39,7 @@ export interface Target {
   runner: Runner<unknown>
   seed: number
   /** The part of each input that is attacked, for pairs and objects. */
-  field?: string | number
+  field?: Field
 }
 
 /** An attack that is aimed at one model. */

@@ -1,10 +1,20 @@
 import { ModelSpecsError } from '../core/errors.js'
 import { nearest, show, showList } from '../core/show.js'
+import type { Span } from '../core/text.js'
 
-export type Field = string | number | undefined
+/** A view of an input as text, for one whose other parts must follow an edit, as the spans of entities must. */
+export interface TextView<I = unknown> {
+  read(input: I): string
+  write(input: I, text: string): I
+  /** Stretches of the text that no attack may change. */
+  fixed(input: I): Span[]
+}
+
+export type Field = string | number | TextView | undefined
 
 /** The text that is attacked: the input itself, or one field of a pair or an object. */
 export function textIn(input: unknown, field: Field): string {
+  if (typeof field === 'object') return field.read(input)
   const fields = typeof input === 'object' && input !== null ? Object.keys(input) : []
   if (field === undefined) {
     if (typeof input === 'string') return input
@@ -26,5 +36,6 @@ export function textIn(input: unknown, field: Field): string {
 
 export function withText<I>(input: I, field: Field, text: string): I {
   if (field === undefined) return text as I
+  if (typeof field === 'object') return field.write(input, text) as I
   return (Array.isArray(input) ? input.with(Number(field), text) : { ...input, [field]: text }) as I
 }

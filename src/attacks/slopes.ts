@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff'
 import { ModelSpecsError } from '../core/errors.js'
 import { show } from '../core/show.js'
 import type { Prediction } from '../core/types.js'
@@ -40,13 +41,31 @@ export async function slopesOf(
   })
   return (await gradients.of(requests)).map(({ rows }, index) => {
     const { ids, offsets } = requests[index]!
-    const first = offsets[Number(field ?? 0)] ?? ids.length
     const tokens = gradients.tokenizer.tokens(textIn(questions[index]!.input, field))
+    if (typeof field === 'object') return slopesInCommon(tokens, ids, rows)
+    const first = offsets[Number(field ?? 0)] ?? ids.length
     const cut = gradients.tokenizer.truncatesLeft ? cutAtStart(tokens, ids.slice(first)) : 0
     return tokens
       .slice(cut)
       .flatMap((token, place) => (ids[first + place] === token.id ? { ...token, gradient: rows[first + place]! } : []))
   })
+}
+
+/** The model reads a view's words in the same order, with other tokens among them. */
+function slopesInCommon(tokens: readonly Token[], ids: readonly number[], rows: readonly Float32Array[]): Slope[] {
+  const slopes: Slope[] = []
+  let [token, row] = [0, 0]
+  for (const { added, removed, count } of diffArrays(
+    tokens.map(({ id }) => id),
+    [...ids],
+  )) {
+    for (let step = 0; step < count && !added && !removed; step++) {
+      slopes.push({ ...tokens[token + step]!, gradient: rows[row + step]! })
+    }
+    if (!added) token += count
+    if (!removed) row += count
+  }
+  return slopes
 }
 
 function cutAtStart(tokens: readonly Token[], ids: readonly number[]): number {

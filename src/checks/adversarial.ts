@@ -1,6 +1,6 @@
 import { allowance } from '../attacks/allowance.js'
 import type { Attack, Attacker } from '../attacks/attack.js'
-import { textIn, withText } from '../attacks/field.js'
+import { type TextView, textIn, withText } from '../attacks/field.js'
 import { type Ask, inLockstep } from '../attacks/lockstep.js'
 import { type Protected, protectedRule, protectedSpans } from '../attacks/protect.js'
 import type { Cases } from '../cases/case-set.js'
@@ -28,8 +28,8 @@ export interface AdversarialOptions<I = unknown> extends CheckOptions {
   attack: Attack
   /** The most predictions for one case, the original's included. Default 200. */
   maxQueries?: number
-  /** The part of a pair or an object to attack: a position from 0, or a key. */
-  field?: string | number
+  /** The part of a pair or an object to attack: a position from 0, or a key. For a relation, `sentenceField()`. */
+  field?: string | number | TextView
   /** What the attack must leave as it is: phrases, patterns or offsets, or a function that finds them for a case. */
   protect?: Protection | ((text: string, testCase: TestCase<I>) => Awaitable<Protection | undefined>)
 }
@@ -38,6 +38,8 @@ const anAttack: Rule = {
   ...rule('an attack, such as attack.deepWordBug()', (value) => isRecord(value) && typeof value.aim === 'function'),
   hint: (value) => (typeof value === 'function' ? 'Call it, or for a perturbation use inv().' : undefined),
 }
+
+const isView = (value: unknown): boolean => isRecord(value) && typeof value.write === 'function'
 
 const rules = {
   attack: anAttack,
@@ -48,7 +50,7 @@ const rules = {
   ),
   field: rule(
     'a key, or a position from 0',
-    (value) => typeof value === 'string' || value === 0 || is.count.accepts(value),
+    (value) => typeof value === 'string' || value === 0 || is.count.accepts(value) || isView(value),
   ),
 }
 
@@ -85,6 +87,7 @@ export function planAdversarial<I>(cases: Cases<I>, options: AdversarialOptions<
     )
     const random = createRandom(seed, canonicalJson(input))
     const protectedSpans = await spansToProtect(protect, original.text, testCase)
+    if (typeof field === 'object') protectedSpans.push(...field.fixed(input))
     const outcome = await attacker!.attack({ original, protectedSpans, random, isRight, inputWith, ...queries })
     tally.add(outcome, queries.used())
     if (outcome.end === 'untouched')
