@@ -10,7 +10,6 @@ import { windowAround } from './transforms/window.js'
 
 const DEFAULT_SENTENCE_MODEL = 'sentence-transformers/all-MiniLM-L6-v2'
 const MOST_VECTORS = 20_000
-const GUESSES = 50
 
 export interface HelperOptions {
   /** Proposes words in their sentence: a Hub id or a folder. Default `distilbert/distilbert-base-uncased`. */
@@ -26,7 +25,7 @@ export interface Helpers {
   /** The cosine of two texts' embeddings. */
   similarity(a: string, b: string): Promise<number>
   /** The likeliest words in a word's place. */
-  guess(context: WordContext): Promise<Guess[]>
+  guess(context: WordContext, count: number): Promise<Guess[]>
 }
 
 /** Each check gets helpers of its own, so that one test's timeout never ends another's batch. */
@@ -39,20 +38,25 @@ export function helpersOf(options: HelperOptions): Helpers {
   }
   return {
     similarity: (a, b) => current().similarity(a, b),
-    guess: (context) => current().guess(context),
+    guess: (context, count) => current().guess(context, count),
   }
 }
 
 function startHelpers({ maskedModel, sentenceModel = DEFAULT_SENTENCE_MODEL }: HelperOptions): Helpers {
   const masked = maskedLanguageModel(maskedModel)
-  const guess = batched((texts: string[]) => masked.top(texts, GUESSES))
+  const guess = batched((gaps: { text: string; count: number }[]) =>
+    masked.top(
+      gaps.map(({ text }) => text),
+      Math.max(...gaps.map(({ count }) => count)),
+    ),
+  )
   const vectorOf = embedder(sentenceModel)
   return {
     async similarity(a, b) {
       const [first, second] = await Promise.all([vectorOf(a), vectorOf(b)])
       return dot(first, second) / Math.sqrt(dot(first, first) * dot(second, second))
     },
-    guess: (context) => guess(withMask(context)),
+    guess: async (context, count) => (await guess({ text: withMask(context), count })).slice(0, count),
   }
 }
 

@@ -4,6 +4,8 @@ import * as attack from '../../src/attacks/index.js'
 import { nearSynonyms } from '../../src/attacks/transforms/near-synonyms.js'
 import { carefully } from '../../src/attacks/transforms/synonyms.js'
 import type { Transform } from '../../src/attacks/transforms/transform.js'
+import { vettedSynonyms } from '../../src/attacks/transforms/vetted.js'
+import { readLines } from '../../src/cases/lexicon-files.js'
 import { check } from '../../src/checks/check.js'
 import { createRandom } from '../../src/core/random.js'
 import { changedWords, recorded } from './models.js'
@@ -95,4 +97,37 @@ test.each([
       text,
     ),
   ).toContain(has)
+})
+
+/** A masked language model that always guesses these words, and a sentence model with one cosine for all. */
+const vetted = (guesses: string, cosine = 1) =>
+  vettedSynonyms({
+    guess: async () => guesses.split(' ').map((word) => ({ word, probability: 0.01 })),
+    similarity: async () => cosine,
+  })
+
+test.each([
+  { why: 'a verb that looks like a noun', text: '[Lacks] charm', guesses: 'needs exudes', lacks: 'Absences' },
+  { why: 'the noun', text: 'its [lack] of charm', guesses: 'degree amount', has: 'absence' },
+  { why: 'a participle as an adjective', text: 'it is [moving]', guesses: 'lovely sad', has: 'poignant' },
+  { why: 'the same as a verb', text: 'it is [moving]', guesses: 'leaving arriving', lacks: 'poignant' },
+  { why: 'an adjective that WordNet lacks', text: 'a [fun] trip', guesses: 'lovely pleasant', has: 'enjoyable' },
+  { why: 'a verb before its object', text: 'we [need] a cab', guesses: 'want hire', has: 'require' },
+  { why: 'a verb before "to"', text: 'we [need] to go', guesses: 'want intend', lacks: 'require' },
+  { why: "WordNet's word that fits", text: 'the [sofa] sags', guesses: 'couch', has: 'couch' },
+  { why: 'one that does not', text: 'the [sofa] sags', guesses: 'roof', lacks: 'couch' },
+  { why: 'one with a far embedding', text: 'the [sofa] sags', guesses: 'couch', cosine: 0.3, lacks: 'couch' },
+  { why: 'a guess that is no synonym', text: 'the [sofa] sags', guesses: 'roof couch', lacks: 'roof' },
+  { why: 'an adverb that is an adjective too', text: 'it sells [well]', guesses: 'quickly good', lacks: 'good' },
+])('vetted synonyms: $why', async ({ text, guesses, cosine, has, lacks }) => {
+  const candidates = await candidatesOf(vetted(guesses, cosine), text)
+  if (has) expect(candidates).toContain(has)
+  else expect(candidates).not.toContain(lacks)
+})
+
+test('the list of synonyms has only single words, and no row twice', () => {
+  const rows = readLines('attacks/near-synonyms')
+  const row = /^(adjective|adverb|noun|verb)\t[a-z-]+(, \??[a-z-]+)+$/
+  expect(rows.filter((line) => !row.test(line))).toEqual([])
+  expect(new Set(rows).size).toBe(rows.length)
 })

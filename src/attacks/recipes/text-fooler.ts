@@ -1,6 +1,5 @@
-import { is } from '../../core/options.js'
 import type { Attack } from '../attack.js'
-import { type HelperOptions, helpersOf } from '../helper-models.js'
+import { type HelperOptions, helperRules, helpersOf } from '../helper-models.js'
 import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.js'
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
@@ -15,14 +14,14 @@ const WORD_COSINE = 0.5
 const SENTENCE_COSINE = 0.88
 
 /** Words of like meaning in the place of those that matter most to the model (Jin et al. 2020). English only. */
-export function textFooler(options: AttackOptions & Pick<HelperOptions, 'sentenceModel'> = {}): Attack {
-  validateAttackOptions('textFooler', options, { sentenceModel: is.path })
+export function textFooler(options: AttackOptions & HelperOptions = {}): Attack {
+  validateAttackOptions('textFooler', options, helperRules)
   const { strict = true } = options
   const helpers = helpersOf(options)
   const listed = nearSynonyms(() => undefined)
   // A sentence's embedding hardly moves when its meaning is reversed, so the strict attack vets each word instead.
   const ours = {
-    transform: carefully(allOf(listed, vettedSynonyms(helpers))),
+    transform: carefully(vettedSynonyms(helpers)),
     rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, stopWords],
   }
   const papers = {

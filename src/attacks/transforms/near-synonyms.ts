@@ -28,19 +28,23 @@ export function nearSynonyms(otherwise: Transform): Transform {
   return async (word, context) => {
     const readings = await listedReadings(word.toLowerCase(), context)
     if (readings.length === 0) return candidateList(await otherwise(word, context))
-    return readings
-      .flatMap(({ lemma, partOfSpeech, form }) =>
-        table()
-          .get(`${partOfSpeech} ${lemma}`)!
-          .map((other) => inflect(other, form)),
-      )
-      .filter((other) => !other.includes(' '))
-      .map((other) => matchCase(word, other))
+    return readings.flatMap((reading) => listedSynonyms(word, reading))
   }
 }
 
+export function isListed({ lemma, partOfSpeech }: Reading): boolean {
+  return table().has(`${partOfSpeech} ${lemma}`)
+}
+
+/** In the form and the letter case of the word. */
+export function listedSynonyms(word: string, { lemma, partOfSpeech, form }: Reading): string[] {
+  return (table().get(`${partOfSpeech} ${lemma}`) ?? [])
+    .map((other) => inflect(other, form))
+    .filter((other) => !other.includes(' '))
+    .map((other) => matchCase(word, other))
+}
+
 async function listedReadings(word: string, context: WordContext): Promise<Reading[]> {
-  const isListed = ({ lemma, partOfSpeech }: Reading): boolean => table().has(`${partOfSpeech} ${lemma}`)
   const readings = await readingsAt(word, context)
   const adjective: Reading = { lemma: word, partOfSpeech: 'adjective', form: 'base' }
   if (isListed(adjective) && (readings.length === 0 || isParticipleAsAdjective(word, context))) return [adjective]

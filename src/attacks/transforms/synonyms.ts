@@ -29,14 +29,13 @@ export const anySynonym: Transform = (word) => {
 /** The synonyms that are at least this likely to be read as such, the likeliest first. */
 export function likelySynonyms(least: number, withSimilar = false): Transform {
   return async (word, context) =>
-    (await synonymsInContext(word, context, withSimilar)).flatMap(({ text, likelihood }) =>
+    synonymsOfReadings(word, await readingsAt(word, context), withSimilar).flatMap(({ text, likelihood }) =>
       likelihood >= least ? text : [],
     )
 }
 
 /** One-word synonyms that keep the part of speech and the inflection, the likeliest first. */
-export async function synonymsInContext(word: string, context: WordContext, withSimilar: boolean): Promise<Synonym[]> {
-  const readings = await readingsAt(word, context)
+export function synonymsOfReadings(word: string, readings: readonly Reading[], withSimilar: boolean): Synonym[] {
   const senses = readings.flatMap((reading) =>
     sensesOf(reading.lemma, reading.partOfSpeech).map((sense) => ({ sense, reading })),
   )
@@ -57,8 +56,7 @@ export async function synonymsInContext(word: string, context: WordContext, with
 }
 
 /** The ways to read the word where it stands. */
-export async function readingsAt(word: string, context: WordContext): Promise<Reading[]> {
-  const readings = readingsOf(word)
+export async function readingsAt(word: string, context: WordContext, readings = readingsOf(word)): Promise<Reading[]> {
   if (readings.length <= 1) return readings
   const { before, after } = windowAround(context)
   const span = { text: word, start: before.length, end: before.length + word.length }
@@ -131,4 +129,4 @@ export function carefully(transform: Transform): Transform {
 export const CAREFUL_SWAPS = { says: 'same part of speech and inflection, no antonym' }
 
 /** WordNet's synonyms for a strict attack that has no model of language to vet them. */
-export const safeSynonyms: Transform = carefully(likelySynonyms(0.1))
+export const safeSynonyms: Transform = carefully(likelySynonyms(0.3))

@@ -1,14 +1,21 @@
-import { readingsOf } from '../../cases/inflection.js'
+import { type Reading, readingsOf } from '../../cases/inflection.js'
 import { matchCase } from '../../core/text.js'
+import type { Guess } from '../../models/pretrained/masked-lm.js'
+import { PREPOSITIONS } from '../../perturb/words/word-classes.js'
 import type { Helpers } from '../helper-models.js'
 import { isCommonWord, isStopWord } from '../rules/vocabulary.js'
-import { readingsAt, synonymsInContext } from './synonyms.js'
-import { candidateList, type Transform } from './transform.js'
+import { agreedReading } from './agreed-reading.js'
+import { isListed, listedSynonyms } from './near-synonyms.js'
+import { readingsAt, synonymsOfReadings } from './synonyms.js'
+import { candidateList, type Transform, type WordContext } from './transform.js'
+import { windowAround } from './window.js'
 
-const LEAST_LIKELIHOOD = 0.06
-const MOST_SYNONYMS = 12
-/** A certain sense passes with a cosine of 0.22, and one of 1 in 10 with 0.45. */
-const LEAST_EVIDENCE = 2.2
+const LEAST_LIKELIHOOD = 0.15
+const LEAST_COSINE = 0.5
+/** A word fits its place if it is among this many of the masked language model's guesses. */
+const MOST_GUESSES = 500
+/** As BAE has it. */
+const PROPOSALS = 50
 
 /** Keeps the words whose embedding has at least this cosine with the original's. */
 export function closeTo(transform: Transform, helpers: Helpers, least: number): Transform {
@@ -22,21 +29,52 @@ export function closeTo(transform: Transform, helpers: Helpers, least: number): 
 }
 
 /**
- * WordNet's synonyms for which the evidence adds up: a common sense, and a close embedding. The first alone lets
- * through "recital" for "yarn", and the second alone "daughter" for "girl".
+ * Listed synonyms of the word as it is used here, then those of WordNet's for which the evidence adds up: a common
+ * sense, a close embedding, and a masked language model that would write them there. The sense alone lets through
+ * "recital" for "yarn", the embedding alone "daughter" for "girl", and the model alone "bad" for "good".
  */
 export function vettedSynonyms(helpers: Helpers): Transform {
   return async (word, context) => {
-    const synonyms = await synonymsInContext(word, context, true)
-    const likeliest = synonyms.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD).slice(0, MOST_SYNONYMS)
-    const cosines = await Promise.all(
-      likeliest.map(({ text }) => helpers.similarity(word.toLowerCase(), text.toLowerCase())),
-    )
-    const evidence = (likelihood: number, cosine: number): number => Math.log(likelihood) + 10 * Math.min(cosine, 0.6)
-    return likeliest.flatMap(({ text, likelihood }, index) =>
-      evidence(likelihood, cosines[index]!) >= LEAST_EVIDENCE ? text : [],
-    )
+    const readings = possibleReadings(word.toLowerCase())
+    if (!readings.some((reading) => isListed(reading) || likelyOf(word, reading).length > 0)) return undefined
+    let guessing: Promise<Guess[]> | undefined
+    const guesses = (): Promise<Guess[]> => (guessing ??= helpers.guess(context, MOST_GUESSES))
+    const reading = readings.length === 1 ? readings[0] : await agreedReading(readings, await guesses(), context)
+    if (!reading) return undefined
+
+    async function fitting(candidates: readonly string[]): Promise<string[]> {
+      if (candidates.length === 0) return []
+      const written = new Set((await guesses()).map((guess) => guess.word.toLowerCase()))
+      return candidates.filter((candidate) => written.has(candidate.toLowerCase()))
+    }
+
+    const listed = listedSynonyms(word, reading)
+    if (listed.length > 0) return leadsOn(reading, context) ? fitting(listed) : listed
+    const close = await closeTo(() => likelyOf(word, reading), helpers, LEAST_COSINE)(word, context)
+    return fitting([...candidateList(close)])
   }
+}
+
+/** WordNet lacks some adjectives of the list, such as "fun". */
+function possibleReadings(word: string): Reading[] {
+  const readings = readingsOf(word)
+  const adjective: Reading = { lemma: word, partOfSpeech: 'adjective', form: 'base' }
+  const isMissing = isListed(adjective) && !readings.some(({ partOfSpeech }) => partOfSpeech === 'adjective')
+  return isMissing ? [...readings, adjective] : readings
+}
+
+/** Of adverbs only those in -ly: WordNet has "good" for "well". */
+function likelyOf(word: string, reading: Reading): string[] {
+  return synonymsOfReadings(word, [reading], true).flatMap(({ text, likelihood }) =>
+    likelihood >= LEAST_LIKELIHOOD && (reading.partOfSpeech !== 'adverb' || /ly$/i.test(text)) ? text : [],
+  )
+}
+
+/** Synonyms seldom take the same next word: "need to go" is no "require to go". */
+function leadsOn({ partOfSpeech }: Reading, context: WordContext): boolean {
+  const next = windowAround(context, 1).after.trim().toLowerCase()
+  if (partOfSpeech === 'verb') return PREPOSITIONS.has(next) || /^(that|as|up|out|down|how|\w+ing)$/.test(next)
+  return partOfSpeech === 'adjective' && /^(to|of|with|for|about|at)$/.test(next)
 }
 
 /** A masked language model's words for the place that have the part of speech, and if `sameForm` the inflection. */
@@ -48,7 +86,7 @@ export function guessed(helpers: Helpers, sameForm: boolean): Transform {
       readingsOf(guess).some((a) =>
         readings.some((b) => a.partOfSpeech === b.partOfSpeech && (!sameForm || a.form === b.form)),
       )
-    const guesses = (await helpers.guess(context)).map((guess) => guess.word)
+    const guesses = (await helpers.guess(context, PROPOSALS)).map((guess) => guess.word)
     return guesses
       .filter((guess) => guess === guess.toLowerCase() && !isStopWord(guess) && agrees(guess))
       .map((guess) => matchCase(word, guess))

@@ -1,0 +1,55 @@
+import { type Form, type Reading, readingsOf } from '../../cases/inflection.js'
+import { type PartOfSpeech, sensesOf } from '../../cases/wordnet/database.js'
+import type { Guess } from '../../models/pretrained/masked-lm.js'
+import { isStopWord } from '../rules/vocabulary.js'
+import { readingsAt } from './synonyms.js'
+import type { WordContext } from './transform.js'
+
+const VOTERS = 30
+/** A word whose likeliest part of speech has less of the vote than this is left alone. */
+const LEAST_VOTE = 0.6
+/** WordNet counts all the forms of a word together. Of the uses of "move", few are "moving". */
+const FORM_SHARES: Partial<Record<Form, number>> = {
+  plural: 0.3,
+  third: 0.2,
+  past: 0.15,
+  participle: 0.15,
+  gerund: 0.05,
+}
+
+/**
+ * The reading of a word that a masked language model's guesses for its place agree on. A tagger alone takes the verb
+ * in "lacks charm" for a noun, and an attack seeks out such slips, since broken grammar fools a model.
+ */
+export async function agreedReading(
+  readings: readonly Reading[],
+  guesses: readonly Guess[],
+  context: WordContext,
+): Promise<Reading | undefined> {
+  const votes = new Map<PartOfSpeech, number>()
+  for (const { word, probability } of guesses.filter((guess) => !isStopWord(guess.word)).slice(0, VOTERS)) {
+    for (const [part, share] of partShares(readingsOf(word))) {
+      votes.set(part, (votes.get(part) ?? 0) + share * Math.sqrt(probability))
+    }
+  }
+  const scores = [...partShares(readings)]
+    .map(([part, share]) => ({ part, score: (votes.get(part) ?? 1e-9) * Math.sqrt(share) }))
+    .sort((a, b) => b.score - a.score)
+  const [best] = scores
+  if (!best || best.score < LEAST_VOTE * scores.reduce((sum, { score }) => sum + score, 0)) return undefined
+
+  const agreed = readings.filter(({ partOfSpeech }) => partOfSpeech === best.part)
+  return (await readingsAt(context.text.slice(context.start, context.end), context, agreed))[0]
+}
+
+/** How often a word is each part of speech, by WordNet's tagged corpus. */
+function partShares(readings: readonly Reading[]): Map<PartOfSpeech, number> {
+  const uses = new Map<PartOfSpeech, number>()
+  for (const { lemma, partOfSpeech, form } of readings) {
+    const count = sensesOf(lemma, partOfSpeech).reduce((sum, sense) => sum + sense.count, 1)
+    const share = count * (FORM_SHARES[form] ?? 1)
+    uses.set(partOfSpeech, Math.max(uses.get(partOfSpeech) ?? 0, share))
+  }
+  const total = [...uses.values()].reduce((sum, count) => sum + count, 0)
+  return new Map([...uses].map(([part, count]) => [part, count / total]))
+}
