@@ -63,6 +63,11 @@ test("pwws inflects its synonyms unless it follows the paper's rules", async () 
   )
 })
 
+test('strict pwws leaves out words that nobody uses', async () => {
+  expect(await variantsOf(attack.pwws({ strict: false }), 'the brain')).toContain('the encephalon')
+  expect(await variantsOf(attack.pwws(), 'They bought the brain')).not.toContain('They bought the encephalon')
+})
+
 test('word swaps skip other languages, and say so', async () => {
   const cases = ['They bought these', "c'est un film très important"]
   const { skipReasons } = await check.adversarial(() => 'same', cases, { attack: attack.pwws() })
@@ -75,6 +80,7 @@ test.each([
   { why: 'the wrong article', text: 'a [large] room', offered: ['enormous', 'big'], kept: ['big'] },
   { why: 'a word that is there already', text: '[quick] and fast', offered: ['fast', 'swift'], kept: ['swift'] },
   { why: 'a negation or a number', text: 'it [often] works', offered: ['never', 'twice', 'mostly'], kept: ['mostly'] },
+  { why: 'a modal verb', text: 'it [might] rain', offered: ['power'], kept: [] },
   { why: 'a set phrase', text: 'some [fast] food', offered: ['quick'], kept: [] },
 ])('careful swaps refuse $why', async ({ text, offered, kept }) => {
   expect(

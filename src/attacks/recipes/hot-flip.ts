@@ -6,7 +6,7 @@ import { beam } from '../search/beam.js'
 import { bestByGradient } from '../search/by-gradient.js'
 import { requireGradients } from '../slopes.js'
 import { nearSynonyms } from '../transforms/near-synonyms.js'
-import { CAREFUL_SWAPS, carefully, likelySynonyms } from '../transforms/synonyms.js'
+import { CAREFUL_SWAPS, carefully, commonSynonyms, inflectedSynonyms } from '../transforms/synonyms.js'
 import { allOf } from '../transforms/transform.js'
 
 const BEAM_WIDTH = 10
@@ -23,10 +23,10 @@ export function hotFlip(options: AttackOptions = {}): Attack {
       search: async (target) =>
         beam(BEAM_WIDTH, bestByGradient(await requireGradients('hotFlip', target), target, SWAPS_A_GRADIENT)),
       transform: strict
-        ? carefully(nearSynonyms(likelySynonyms(0.3)))
+        ? carefully(nearSynonyms(commonSynonyms))
         : allOf(
             nearSynonyms(() => undefined),
-            likelySynonyms(0),
+            inflectedSynonyms(),
           ),
       rules: [...swaps, wordCount(2), stopWords],
       englishOnly: true,

@@ -5,7 +5,7 @@ import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.j
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
 import { ranked } from '../search/ranked.js'
-import { CAREFUL_SWAPS, likelySynonyms, safeSynonyms } from '../transforms/synonyms.js'
+import { CAREFUL_SWAPS, inflectedSynonyms, safeSynonyms } from '../transforms/synonyms.js'
 import { allOf, firstOf } from '../transforms/transform.js'
 import { innerSpace, lookAlike, NO_OTHER_WORD, spellingNoWord, typos } from '../transforms/typos.js'
 
@@ -14,7 +14,7 @@ export function textBugger(options: AttackOptions & Pick<HelperOptions, 'sentenc
   validateAttackOptions('textBugger', options, { sentenceModel: is.path })
   const { strict = true } = options
   const bugs = allOf(lookAlike, innerSpace, typos(['drop', 'swap'], true))
-  const synonyms = firstOf(5, strict ? safeSynonyms : likelySynonyms(0))
+  const synonyms = firstOf(5, strict ? safeSynonyms : inflectedSynonyms())
   return attackOf(
     {
       name: 'textBugger',

@@ -5,7 +5,7 @@ import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
 import { ranked } from '../search/ranked.js'
 import { nearSynonyms } from '../transforms/near-synonyms.js'
-import { CAREFUL_SWAPS, carefully, likelySynonyms } from '../transforms/synonyms.js'
+import { CAREFUL_SWAPS, carefully, inflectedSynonyms } from '../transforms/synonyms.js'
 import { allOf, firstOf } from '../transforms/transform.js'
 import { closeTo, vettedSynonyms } from '../transforms/vetted.js'
 
@@ -25,7 +25,7 @@ export function textFooler(options: AttackOptions & HelperOptions = {}): Attack 
     rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, stopWords],
   }
   const papers = {
-    transform: allOf(listed, closeTo(firstOf(50, likelySynonyms(0, true)), helpers, WORD_COSINE)),
+    transform: allOf(listed, closeTo(firstOf(50, inflectedSynonyms(true)), helpers, WORD_COSINE)),
     rules: [
       { says: `synonyms, listed or with a cosine of at least ${WORD_COSINE}` },
       { says: 'same part of speech' },

@@ -4,6 +4,7 @@ import { type Sense, sensesOf, synsetAt } from '../../cases/wordnet/database.js'
 import { readingsInContext } from '../../cases/wordnet/in-context.js'
 import { antonymsOf, broaderOf, narrowerOf, synonymsOf } from '../../cases/wordnet/relations.js'
 import { matchCase } from '../../core/text.js'
+import { MODALS, PREPOSITIONS } from '../../perturb/words/word-classes.js'
 import { isNegation, isNumber } from '../rules/vocabulary.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
 import { windowAround } from './window.js'
@@ -18,6 +19,9 @@ export interface Synonym {
 const ONE_WORD = /^\p{Ll}[\p{Ll}-]*$/u
 /** For an adjective that WordNet lists as similar, not as the same. */
 const SIMILAR = 0.5
+const COMMON = 0.3
+/** In WordNet's tagged corpus, which has "brain" and lacks "encephalon". */
+const LEAST_USES = 2
 
 /** As PWWS has it: every one-word synonym of any sense, in its dictionary form. The likeliest come first. */
 export const anySynonym: Transform = (word) => {
@@ -26,12 +30,24 @@ export const anySynonym: Transform = (word) => {
   return lemmas.filter((lemma) => /^[\p{L}-]+$/u.test(lemma))
 }
 
-/** The synonyms that are at least this likely to be read as such, the likeliest first. */
-export function likelySynonyms(least: number, withSimilar = false): Transform {
+/** The synonyms of every sense of the word's part of speech, inflected, the likeliest first. */
+export function inflectedSynonyms(withSimilar = false): Transform {
   return async (word, context) =>
-    synonymsOfReadings(word, await readingsAt(word, context), withSimilar).flatMap(({ text, likelihood }) =>
-      likelihood >= least ? text : [],
+    synonymsOfReadings(word, await readingsAt(word, context), withSimilar).map(({ text }) => text)
+}
+
+/** For an attack with no model of language to vet them: everyday words, in a sense that is common for both. */
+export const commonSynonyms: Transform = async (word, context) => {
+  const readings = await readingsAt(word, context)
+  const isEveryday = (text: string): boolean =>
+    readingsOf(text).some(
+      ({ lemma, partOfSpeech }) =>
+        readings.some((reading) => reading.partOfSpeech === partOfSpeech) &&
+        sensesOf(lemma, partOfSpeech).some(({ count }) => count >= LEAST_USES),
     )
+  return synonymsOfReadings(word, readings, false).flatMap(({ text, likelihood }) =>
+    likelihood >= COMMON && isEveryday(text) ? text : [],
+  )
 }
 
 /** One-word synonyms that keep the part of speech and the inflection, the likeliest first. */
@@ -104,10 +120,13 @@ function isInSetPhrase(word: string, context: WordContext): boolean {
   )
 }
 
+/** WordNet knows "might" and "despite" only as nouns. */
+const isGrammarWord = (word: string): boolean => MODALS.has(word) || PREPOSITIONS.has(word) || word === 'despite'
+
 /** Keeps of a transformation's words those that leave the sentence standing, and say no opposite. */
 export function carefully(transform: Transform): Transform {
   return async (word, context) => {
-    if (isInSetPhrase(word, context)) return undefined
+    if (isGrammarWord(word.toLowerCase()) || isInSetPhrase(word, context)) return undefined
     const candidates = [...candidateList(await transform(word, context))]
     if (candidates.length === 0) return undefined
     const { before, after } = windowAround(context)
@@ -125,8 +144,7 @@ export function carefully(transform: Transform): Transform {
   }
 }
 
-/** What `carefully` and `likelySynonyms` keep to, for reports. */
+/** What `carefully` and `commonSynonyms` keep to, for reports. */
 export const CAREFUL_SWAPS = { says: 'same part of speech and inflection, no antonym' }
 
-/** WordNet's synonyms for a strict attack that has no model of language to vet them. */
-export const safeSynonyms: Transform = carefully(likelySynonyms(0.3))
+export const safeSynonyms: Transform = carefully(commonSynonyms)
