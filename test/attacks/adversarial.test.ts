@@ -124,6 +124,15 @@ describe('search', () => {
     expect((await run(false)).failures[0].variant).toBe('longestx longerx keyx')
   })
 
+  test('a search that is exhausted has tried every single change', async () => {
+    const model = (text: string) => {
+      const yes = text === 'longest keyx' ? 0.1 : text.includes('longestx') ? 0.6 : 0.9
+      return { scores: { yes, no: 1 - yes } }
+    }
+    const own = attack.compose({ transform: (word) => `${word}x`, maxWordShare: 1 })
+    expect((await check.adversarial(model, ['longest key'], { attack: own })).failures[0].variant).toBe('longest keyx')
+  })
+
   test('finds the one word that matters in a text with more words than queries', async () => {
     const text = `${'ordinary sentence material '.repeat(100)}superb`
     const { failures } = await check.adversarial(tone, [text], { attack: typos, maxQueries: 80 })

@@ -1,5 +1,13 @@
 import type { Victim } from '../attack.js'
-import { type Changes, type EditSpace, NO_CHANGES, type Slot, withChange, withoutChanges } from '../edit-space.js'
+import {
+  allSwaps,
+  type Changes,
+  type EditSpace,
+  NO_CHANGES,
+  type Slot,
+  withChange,
+  withoutChanges,
+} from '../edit-space.js'
 import { blind, longestFirst } from './blind.js'
 import { BARRED, type Steps, tryOne } from './search.js'
 
@@ -33,16 +41,18 @@ interface Lead {
  */
 export async function* ranked(space: EditSpace, victim: Victim): Steps {
   const { margin } = victim.original
-  if (margin !== undefined) {
-    const climb = new Climb(space.maxChanges, margin)
-    const leads = yield* firstLeads(space, margin)
-    let before: Changes
-    do {
-      before = climb.best
-      yield* sweep(leads, climb)
-    } while (climb.best !== before)
-  }
-  yield* blind(space, victim)
+  if (margin === undefined) return yield* blind(space, victim)
+  const climb = new Climb(space.maxChanges, margin)
+  const leads = yield* firstLeads(space, margin)
+  let before: Changes
+  do {
+    before = climb.best
+    yield* sweep(leads, climb)
+  } while (climb.best !== before)
+  // Scores that never move say no more than labels do.
+  if (leads.every(({ effect }) => effect === 0)) return yield* blind(space, victim)
+  // So that "exhausted" means at least that no single change fools the model.
+  for (const [slot, word] of allSwaps(space.slots)) yield [withChange(NO_CHANGES, slot, word)]
 }
 
 async function* firstLeads({ slots, maxChanges }: EditSpace, margin: number): Steps<Lead[]> {
