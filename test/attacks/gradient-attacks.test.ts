@@ -1,4 +1,6 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import type { Attack, Victim } from '../../src/attacks/attack.js'
 import * as attack from '../../src/attacks/index.js'
 import { slopesOf } from '../../src/attacks/slopes.js'
 import { check } from '../../src/checks/check.js'
@@ -7,6 +9,7 @@ import { runnerFor } from '../../src/models/model.js'
 import { attackSentence } from '../../src/report/attack-sentence.js'
 import { tinyCheckpoint } from '../models/pretrained/tiny-checkpoint.js'
 import { tempFolder } from '../temp-folder.js'
+import { changedWords } from './models.js'
 
 const tiny = (files = {}, options = {}) => fromPretrained(tempFolder({ ...tinyCheckpoint(), ...files }), options)
 const TEXTS = ['a good film', 'the bad book', 'who wrote it ?', 'not a cafe .']
@@ -58,4 +61,43 @@ test("hotFlip's gradients count against maxQueries", async () => {
   const result = await check.adversarial(tiny(), cases, { attack: attack.hotFlip(), maxQueries: 14 })
   // One for the first word, and one on the way to a second.
   expect([result.attack!.meanQueries, result.queries]).toEqual([14, 12])
+})
+
+/** Keeps every variant that the attack asks about, since a tiny model is seldom fooled. */
+const watched = (recipe: Attack, asked: string[]): Attack => ({
+  ...recipe,
+  async aim(target) {
+    const attacker = await recipe.aim(target)
+    const ask = (victim: Victim, texts: readonly string[]) => {
+      asked.push(...texts)
+      return victim.ask(texts)
+    }
+    return { attack: (victim) => attacker.attack({ ...victim, ask: (texts) => ask(victim, texts) }) }
+  },
+})
+
+test('hotFlip and triggers keep to their constraints and to maxQueries', async () => {
+  const model = tiny()
+  const words = ['good', 'bad', 'film', 'book', 'story', 'boring', 'not', 'a']
+  const texts = fc.array(fc.constantFrom(...words), { maxLength: 8 }).map((list) => ['wonderful', ...list].join(' '))
+  const budgets = fc.integer({ min: 2, max: 40 })
+  const property = fc.asyncProperty(texts, budgets, fc.boolean(), async (text, maxQueries, strict) => {
+    async function variantsOf(recipe: Attack) {
+      const asked: string[] = []
+      const result = await check.adversarial(model, [text], { attack: watched(recipe, asked), maxQueries })
+      expect(result.attack!.meanQueries).toBeLessThanOrEqual(maxQueries)
+      expect(asked).not.toEqual([])
+      return asked
+    }
+    for (const variant of await variantsOf(attack.hotFlip({ strict }))) {
+      const changed = changedWords(text, variant)
+      expect(changed.length).toBeLessThanOrEqual(2)
+      expect(changed.filter((word) => word === 'not' || word === 'a')).toEqual([])
+    }
+    const trigger = attack.universalTrigger({ trainOn: [text], words: words.slice(0, 4), length: 2, rounds: 1, strict })
+    for (const variant of await variantsOf(trigger)) {
+      expect(variant).toMatch(new RegExp(`^((good|bad|film|book) ){1,2}${text}$`))
+    }
+  })
+  await fc.assert(property, { seed: 1, numRuns: 15 })
 })

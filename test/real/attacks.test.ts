@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import * as attack from '../../src/attacks/index.js'
 import { check } from '../../src/checks/check.js'
 import { fromPretrained } from '../../src/models/from-pretrained.js'
+import { keepsConstraints, STOP } from '../attacks/keeps-constraints.js'
 
 const model = fromPretrained('distilbert/distilbert-base-uncased-finetuned-sst-2-english')
 const reviews = [
@@ -32,4 +33,20 @@ test('strict bae puts in close words, and no opposite', async () => {
   await check.adversarial(steady, ['The food was very good.'], { attack: attack.bae() })
   expect(asked).toContain('The food was very nice.')
   expect(asked).not.toContain('The food was very bad.')
+})
+
+test.each(['textBugger', 'textFooler', 'bae'] as const)(
+  '%s keeps to its constraints and to maxQueries',
+  async (name) => {
+    const sparesStopWords = ({ changed }) => expect(changed.filter((word) => STOP.includes(word))).toEqual([])
+    expect(await keepsConstraints(attack[name], sparesStopWords, { numRuns: 4 })).toBeGreaterThan(2)
+  },
+)
+
+test('textFooler tells a verb from the noun that is spelt alike', async () => {
+  const asked: string[] = []
+  const steady = (text: string) => asked.push(text) && 'same'
+  await check.adversarial(steady, ['Lacks any charm.', 'There is a lack of charm.'], { attack: attack.textFooler() })
+  expect(asked).toContain('There is a dearth of charm.')
+  expect(asked).not.toContain('Dearths any charm.')
 })
