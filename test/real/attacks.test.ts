@@ -35,13 +35,14 @@ test('strict bae puts in close words, and no opposite', async () => {
   expect(asked).not.toContain('The food was very bad.')
 })
 
-test.each(['textBugger', 'textFooler', 'bae'] as const)(
-  '%s keeps to its constraints and to maxQueries',
-  async (name) => {
-    const sparesStopWords = ({ changed }) => expect(changed.filter((word) => STOP.includes(word))).toEqual([])
-    expect(await keepsConstraints(attack[name], sparesStopWords, { numRuns: 4 })).toBeGreaterThan(2)
-  },
-)
+test.each([
+  { name: 'textBugger', recipe: attack.textBugger },
+  { name: 'textFooler', recipe: attack.textFooler },
+  { name: 'bae', recipe: attack.bae },
+])('$name keeps to its constraints and to maxQueries', async ({ recipe }) => {
+  const sparesStopWords = ({ changed }) => expect(changed.filter((word) => STOP.includes(word))).toEqual([])
+  expect(await keepsConstraints(recipe, sparesStopWords, { numRuns: 4 })).toBeGreaterThan(2)
+})
 
 test('textFooler tells a verb from the noun that is spelt alike', async () => {
   const asked: string[] = []
