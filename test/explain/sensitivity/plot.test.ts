@@ -49,3 +49,11 @@ test('the PNG shows the labels, and a word stays text', async () => {
   expect(png.subarray(1, 4).toString()).toBe('PNG')
   expect(png.equals(await toPng(second))).toBe(false)
 })
+
+test('words on one spot get the labels that fit, and the plot says how many', async () => {
+  const words = Array.from({ length: 100 }, (_, at) => plotted(`ignored${at}`, 0, 1))
+  const svg = await plotWords(words, 'Title', 'Subtitle')
+  const labelled = svg.match(/>ignored\d+</g)!.length
+  expect(labelled).toBeGreaterThan(40)
+  expect(svg).toContain(`The top ${labelled} are labelled.`)
+})

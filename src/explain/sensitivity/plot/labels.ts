@@ -28,14 +28,14 @@ const COSTS = { overWhisker: 5, overLeader: 60 }
 
 /**
  * Finds each point's label the nearest place in the frame that covers no label and no point, and if it can no line.
- * Undefined if one has no such place.
+ * Stops at the first that has no such place.
  */
 export function placeLabels(
   points: readonly Point[],
   sizes: readonly Pick<Box, 'width' | 'height'>[],
   whiskers: readonly Line[],
   frame: Box,
-): Label[] | undefined {
+): Label[] {
   const dots = points.map((point) => around(point, DOT_CLEARANCE))
   const labels: Label[] = []
   for (const [at, size] of sizes.entries()) {
@@ -55,7 +55,7 @@ export function placeLabels(
         if (!best || cost < best.cost) best = { label, cost }
       }
     }
-    if (!best) return undefined
+    if (!best) break
     labels.push(best.label)
   }
   return labels

@@ -16,12 +16,14 @@ const MOST_LABELS = 100
 
 /** Up to this size, the plot also grows to keep leaders out of labels. */
 const TIDY_UNTIL_SCALE = 1.6
+/** Words with the same score and frequency share a point, so for those no size is enough. */
+const GROW_UNTIL_SCALE = 3
 const FONT_SIZE = 13
 const LABEL_HEIGHT = 18
 const MARGINS = { left: 76, right: 24, top: 70, bottom: 58 }
 const COLOURS = { dot: '#1d5fa8', whisker: '#b5cdea', grid: '#ececec', text: '#1a1a1a', faint: '#5c5c5c' }
 
-/** An SVG of score against frequency. It grows until each of the highest-scoring words has room for its label. */
+/** An SVG of score against frequency. It grows, within a limit, to make room for the highest-scoring words' labels. */
 export async function plotWords(words: readonly PlottedWord[], title: string, subtitle: string): Promise<string> {
   const sorted = words.toSorted((a, b) => b.score - a.score)
   const names = sorted.slice(0, MOST_LABELS).map(({ word }) => drawable(word, 30))
@@ -36,7 +38,8 @@ export async function plotWords(words: readonly PlottedWord[], title: string, su
     const points = sorted.map(({ frequency, score }) => ({ x: x(frequency), y: y(score) }))
     const whiskers = sorted.map(({ frequency, interval }) => upright(x(frequency), y(interval[0]), y(interval[1])))
     const labels = placeLabels(points, sizes, whiskers, frame)
-    if (!labels || (scale < TIDY_UNTIL_SCALE && isTangled(labels))) continue
+    if (scale < GROW_UNTIL_SCALE && labels.length < names.length) continue
+    if (scale < TIDY_UNTIL_SCALE && isTangled(labels)) continue
 
     const [right, bottom] = [frame.x + frame.width, frame.y + frame.height]
     const [width, height] = [right + MARGINS.right, bottom + MARGINS.bottom]
@@ -45,7 +48,7 @@ export async function plotWords(words: readonly PlottedWord[], title: string, su
       ...up.ticks.map((tick) => level(y(tick), frame)),
     ]
     const leaders = labels.flatMap(({ leader }) => (leader ? [leader] : []))
-    const more = sorted.length > MOST_LABELS ? ` The top ${MOST_LABELS} are labelled.` : ''
+    const more = sorted.length > labels.length ? ` The top ${labels.length} are labelled.` : ''
     return html`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONTS}" font-size="${FONT_SIZE}" fill="${COLOURS.text}">
 <title>${drawable(title, 200)}</title>
 <rect width="${width}" height="${height}" fill="#fff"/>
