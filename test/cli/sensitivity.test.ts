@@ -86,6 +86,14 @@ mid_dir: 'default'\noutput_dir: 'default'\nM: 2\nmultiple_swap: True\ncalibrate:
   ).toBe(true)
 })
 
+test('the data may follow a switch, and a folder may be named like a number', async () => {
+  const project = userProject({ ...files, 'c.yaml': 'mid_dir: 007' })
+  const places = ['--output-dir', '1.10', '--mid-dir', '007', '--words', 'fever,and']
+  const { output } = await project.cli(['sensitivity', '--multiple-swap', ...flags.slice(1), ...places])
+  expect(output).toMatch(/multiple swap.*1\.10\/out\.csv/s)
+  expect((await project.cli(['sensitivity', '--clear-cache', 'c.yaml'])).output).toMatch(/4 files of texts from .*007/)
+})
+
 test.each([
   { args: ['sensitivity', 'notes'], message: 'There is no model' },
   { args: [...flags, '--schemes', 'unigram'], message: '--schemes must be' },
