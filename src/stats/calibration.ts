@@ -29,24 +29,24 @@ export function withTemperature(distribution: Distribution, temperature: number)
 
 /**
  * The temperature with the least log loss, given the index of each case's right class. Where there is no least, it
- * is 0 if the loss falls as the answers get surer, and Infinity if it falls as they get flatter.
+ * is 0 if the loss falls as the answers get surer, and Infinity if it never rises as they get flatter.
  */
 export function fitTemperature(cases: readonly Distribution[], classes: readonly number[]): number {
   // The loss is convex in 1 / temperature, and this is its derivative.
-  const wantsWarmer = (logTemperature: number): boolean =>
+  const pullToWarm = (logTemperature: number): number =>
     sumOf(
       cases.flatMap((distribution, at) =>
         withTemperature(distribution, Math.exp(logTemperature)).map(
           (share, index) => share * (logOf(distribution[index]!) - logOf(distribution[classes[at]!]!)),
         ),
       ),
-    ) > 0
+    )
   let [low, high] = [-LOG_RANGE, LOG_RANGE]
-  if (!wantsWarmer(low)) return 0
-  if (wantsWarmer(high)) return Number.POSITIVE_INFINITY
+  if (pullToWarm(high) >= 0) return Number.POSITIVE_INFINITY
+  if (pullToWarm(low) <= 0) return 0
   while (high - low > 1e-10) {
     const middle = (low + high) / 2
-    if (wantsWarmer(middle)) low = middle
+    if (pullToWarm(middle) > 0) low = middle
     else high = middle
   }
   return Math.exp(low)

@@ -40,3 +40,12 @@ test('probabilities of exactly 0 and 1, or all alike, give finite fits', () => {
   const alike = classes.map(() => [0.3, 0.7])
   expect(withPlatt([0.3, 0.7], fitPlatt(alike, classes))[1]).toBeCloseTo((3 / 5 + (2 * 3) / 4) / 5, 6)
 })
+
+test('a model that always says one half does not count as always right', () => {
+  expect(
+    fitTemperature(
+      right.map(() => [0.5, 0.5]),
+      right,
+    ),
+  ).toBe(Number.POSITIVE_INFINITY)
+})

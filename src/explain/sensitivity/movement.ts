@@ -25,13 +25,14 @@ export function isDistribution(scores: Scores): boolean {
 
 /**
  * How far the scores moved. Between distributions it is half their L1 distance, which for two classes is the change
- * in either one. Between any other scores it is the largest change in one.
+ * in either one. Between any other scores it is the largest change in one. Those of a multi-label head are no
+ * distribution, even where they happen to sum to 1.
  */
-export function movement(before: Scores, after: Scores): number {
+export function movement(before: Scores, after: Scores, isMultiLabel = false): number {
   const names = Object.keys({ ...before, ...after })
   const [a, b] = [before, after].map((scores) => valuesOf(scores, names)) as [number[], number[]]
   const changes = a.map((value, index) => Math.abs(value - b[index]!))
-  return isDistribution(before) && isDistribution(after) ? sumOf(changes) / 2 : Math.max(...changes)
+  return !isMultiLabel && isDistribution(before) && isDistribution(after) ? sumOf(changes) / 2 : Math.max(...changes)
 }
 
 /** A model that gives only the winner's confidence leaves the rest to the other class. */

@@ -49,9 +49,12 @@ export async function startScorer(
   const swapper = await startSwapper(settings)
   const shuffled = inSampleOrder(texts, settings.seed)
   let fitting: Promise<Calibrator> | undefined
+  let isMultiLabel = false
 
   async function rawScores(inputs: readonly string[]): Promise<Scores[]> {
-    return (await runner.predict(inputs)).map((prediction, at) => scoresOf(prediction, inputs[at]!, name))
+    const predictions = await runner.predict(inputs)
+    isMultiLabel ||= predictions.some(({ labels }) => labels !== undefined)
+    return predictions.map((prediction, at) => scoresOf(prediction, inputs[at]!, name))
   }
 
   function calibrator(): Promise<Calibrator> | undefined {
@@ -83,7 +86,9 @@ export async function startScorer(
       if (variants.some(({ length }) => length === 0)) throw noSubstituteError(word)
       const changed = await followedScores(variants.flat().map(({ text }) => text))
       for (const [at, { text }] of read.entries()) {
-        const moves = changed.splice(0, variants[at]!.length).map((scores) => movement(originals[at]!, scores))
+        const moves = changed
+          .splice(0, variants[at]!.length)
+          .map((scores) => movement(originals[at]!, scores, isMultiLabel))
         means.push(meanOf(moves))
         ceiling = Math.max(ceiling, ...moves)
         onTrial?.({ text, variants: variants[at]! })

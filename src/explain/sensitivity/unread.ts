@@ -1,9 +1,9 @@
 import type { Runner } from '../../models/runner.js'
-import { movement } from './movement.js'
+import { isDistribution, movement, type Scores } from './movement.js'
 import type { Holder } from './variants.js'
 
 /** What batching can change in the scores of the same tokens. */
-const NOISE = 1e-5
+const NOISE = { absolute: 1e-5, relative: 1e-3 }
 
 /**
  * The holders whose word lies in a part of the text that the model cuts off. Models only say that they cut a text, so
@@ -22,7 +22,14 @@ export async function unreadAmong(runner: Runner<string>, holders: readonly Hold
   const unread = cut.filter(({ whole }, at) =>
     parts
       .slice(2 * at, 2 * at + 2)
-      .some(({ truncated, scores }) => truncated && scores && whole.scores && movement(whole.scores, scores) <= NOISE),
+      .some(({ truncated, scores }) => truncated && scores && whole.scores && areSame(whole.scores, scores)),
   )
   return new Set(unread.map(({ holder }) => holder))
+}
+
+/** A model that is very sure gives nearly the same probabilities for other tokens too, but for the small ones' ratio. */
+function areSame(a: Scores, b: Scores): boolean {
+  const keepsRatio = ([name, value]: [string, number]): boolean =>
+    Math.abs(value - (b[name] ?? 0)) <= NOISE.relative * value
+  return movement(a, b) <= NOISE.absolute && (!isDistribution(a) || Object.entries(a).every(keepsRatio))
 }

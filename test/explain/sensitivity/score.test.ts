@@ -57,6 +57,14 @@ test.each([
     score: 0.5,
   },
   {
+    why: 'several labels whose scores happen to sum to 1',
+    model: (t) => ({
+      labels: [],
+      scores: has(t) ? { a: 0.4, b: 0.4, c: 0.1, d: 0.1 } : { a: 0.1, b: 0.1, c: 0.4, d: 0.4 },
+    }),
+    score: 0.3,
+  },
+  {
     why: 'one score of several',
     model: (t) => ({ scores: has(t) ? { a: 0.9, b: 0.8 } : { a: 0.7, b: 0.3 } }),
     follow: 'a',
@@ -115,6 +123,14 @@ describe('a word that the model cuts off', () => {
     expect(row).toMatchObject({ found: 8, texts: 4, skipped: 4, score: close(0.3) })
     expect(warnings).toHaveBeenCalledWith(expect.stringContaining('Skipped 4 texts for "fever"'))
     warnings.mockRestore()
+  })
+
+  test('is told from one that barely moves a model that is very sure', async () => {
+    const model = (text: string) => {
+      const doubt = has(text.slice(0, 20)) ? 2e-6 : 4e-6
+      return { scores: { well: doubt, sick: 1 - doubt }, truncated: text.length > 20 }
+    }
+    expect((await sensitivity(model, [`fever${filler}`], fever))[0]).toMatchObject({ texts: 1, skipped: 0 })
   })
 
   test('is told from one that a checkpoint reads', async () => {
