@@ -1,10 +1,10 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { allHistories } from '../../../src/explain/sensitivity/study/history.js'
 import { runStudy } from '../../../src/explain/sensitivity/study/study.js'
-import { historyText } from '../../../src/explain/sensitivity/study/text.js'
+import { historyText, studyText } from '../../../src/explain/sensitivity/study/text.js'
 import { clearWorkingFiles } from '../../../src/explain/sensitivity/study/working-files.js'
 import { safetensors, tinyWeights } from '../../models/pretrained/tiny-checkpoint.js'
 import { tempFolder, writeFiles } from '../../temp-folder.js'
@@ -105,11 +105,16 @@ test("a module's earlier words are scored again, so the reference table never mi
 test('clearing the cache keeps the results, and files that are not ours', async () => {
   const { folder, midDir, run } = project({})
   await run()
-  writeFiles(midDir, { 'filtered/notes.txt': 'mine', 'cache/mine.log': 'mine' })
+  writeFiles(midDir, {
+    'filtered/notes.txt': 'mine',
+    'filtered/given_up.csv': 'mine',
+    'filtered/fil_ms.csv': 'title,year',
+    'cache/mine.log': 'mine',
+  })
   const files = () => readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => /\.\w+$/.test(path))
   const before = files()
   expect(await clearWorkingFiles(midDir)).toEqual({ predictions: expect.toSatisfy((count) => count > 20), files: 8 })
-  const isWorking = (path: string) => /(fil|uniform|1gram|context)_|cache.[0-9a-f]{32}/.test(path)
+  const isWorking = (path: string) => /(fil|uniform|1gram|context)_(good|bad)|cache.[0-9a-f]{32}/.test(path)
   expect(files()).toEqual(before.filter((path) => !isWorking(path)))
   expect((await run()).reused).toBe(2)
 })
@@ -125,6 +130,28 @@ test.each([
   writeFileSync(path, content)
   await expect(run({ force: true })).rejects.toThrow(new RegExp(`history of scores .*json .*${message}`))
   expect(readFileSync(path, 'utf8')).toBe(content)
+})
+
+test('the history tells the scores of a retrained model from the earlier ones', async () => {
+  const { checkpoint, midDir, run } = project()
+  await run()
+  const [{ path }] = await allHistories(midDir)
+  utimesSync(path, 0, new Date('2020-02-03T04:05:06Z'))
+  writeFiles(checkpoint, { 'model.safetensors': safetensors(tinyWeights('bert', 2, 7)) })
+  await run()
+  expect(historyText(await allHistories(midDir))).toMatch(/^2020-02-03 04:05 UTC, in .*\.json\n(.*\n)+.* UTC, in /)
+})
+
+test('two models of one name stay apart, and a lone word keeps its scores', async () => {
+  const model = 'export default (text) => ({ score: Number(text.includes("good")) })'
+  const folder = tempFolder({ 'in/test.csv': TEXTS, 'old/m.mjs': model, 'new/m.mjs': model })
+  const models = ['old', 'new'].map((name) => join(folder, name, 'm.mjs'))
+  const request = { models, words: ['good', 'rash'], substitutes: ['fine'], calibration: 'none' as const }
+  const study = await runStudy({ ...request, data: join(folder, 'in') })
+  expect(studyText(study)).toMatch(
+    /A: .*old.m\.mjs.*1\.000.*B: .*new.m\.mjs.*on 1 word \(Spearman\): none, since it takes two/s,
+  )
+  expect(readFileSync(join(folder, 'out_dir/comparison.csv'), 'utf8')).toContain(`good,${models.join()},1,1,`)
 })
 
 test('the first format of the history opens', async () => {
@@ -150,6 +177,15 @@ test.each(['out_dir/out.csv', 'out_dir/sensitivity.svg', 'mid_dir/reference/fine
     expect(read(path)).toContain('good')
   },
 )
+
+test("someone else's PNG is replaced only by force", async () => {
+  const { folder, run, read } = project()
+  writeFiles(folder, { 'out_dir/sensitivity.png': 'theirs' })
+  await expect(run()).rejects.toThrow(/sensitivity\.png.*--force/)
+  expect(read('out_dir/sensitivity.png')).toBe('theirs')
+  await run({ force: true })
+  expect(read('out_dir/sensitivity.png')).toBe('PNG')
+})
 
 test('a word stays text in a table and in the name of a file', async () => {
   const { folder, midDir, run, read } = project()

@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises'
+import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { sha256 } from '../../../core/hash.js'
 import { canonicalJson, compareText } from '../../../core/json.js'
@@ -9,7 +9,7 @@ import { writeTarget } from '../../../report/training/target.js'
 import type { WordSensitivity } from '../rows.js'
 
 /** Part of every key. Raise it when a change of ours moves a score. */
-const METHOD_VERSION = 1
+const METHOD_VERSION = 2
 
 /** All the words scored so far with one model, one set of data and one choice of settings. */
 export interface History {
@@ -19,6 +19,11 @@ export interface History {
   settings: string
   /** Without ranks, which change with each new word. */
   rows: WordSensitivity[]
+}
+
+export interface StoredHistory extends History {
+  path: string
+  written: Date
 }
 
 const ROW = field.object({
@@ -61,8 +66,13 @@ export async function addToHistory(path: string, added: History): Promise<Histor
   return history
 }
 
-export async function allHistories(midDir: string): Promise<History[]> {
+/** The latest last. Those of a model before and after training differ in nothing but their scores and their age. */
+export async function allHistories(midDir: string): Promise<StoredHistory[]> {
   const names = (await readdir(folderIn(midDir)).catch(() => [])).filter((name) => name.endsWith('.json')).sort()
-  const histories = await Promise.all(names.map((name) => readHistory(join(folderIn(midDir), name))))
-  return histories.filter((history) => history !== undefined).sort((a, b) => compareText(a.model, b.model))
+  const histories: StoredHistory[] = []
+  for (const path of names.map((name) => join(folderIn(midDir), name))) {
+    const history = await readHistory(path)
+    if (history) histories.push({ ...history, path, written: (await stat(path)).mtime })
+  }
+  return histories.sort((a, b) => a.written.getTime() - b.written.getTime())
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ModelSpecsError } from '../../../core/errors.js'
@@ -61,9 +62,12 @@ export async function assertOurs(
   for (const { out, reference, svg, png } of outputs.models) {
     for (const table of [out, reference]) await check(table, 'sensitivity_score', 'texts')
     for (const image of [svg, png]) await check(image)
-    const drawn = force ? undefined : await readFile(svg, 'utf8').catch(() => undefined)
-    if (drawn && !drawn.includes(`<title>${TITLE}`)) {
-      throw new ModelSpecsError(`${show(svg)} exists, and is no plot of this command. Move it, or add --force.`)
+    // A PNG is known for ours by the SVG beside it.
+    const image = [svg, png].find((path) => existsSync(path))
+    if (image && !force && !(await readFile(svg, 'utf8').catch(() => '')).includes(`<title>${TITLE}`)) {
+      throw new ModelSpecsError(
+        `${show(image)} exists, and is not known as a plot of this command. Move it, or add --force.`,
+      )
     }
   }
 }

@@ -5,7 +5,7 @@ import { portablePath } from '../../../core/files.js'
 import { showList } from '../../../core/show.js'
 import { warn } from '../../../core/warn.js'
 import { settingsOf } from '../options.js'
-import { compareRankings, type Ranking } from '../rankings.js'
+import { compareRankings, type Ranking, sideBySide } from '../rankings.js'
 import { skipNotes, wordsToScore } from '../sensitivity.js'
 import { readCorpus, readValidation } from './corpus.js'
 import { assertOurs, comparisonTable, outputsOf, type Pairing, writeScoring } from './outputs.js'
@@ -40,7 +40,10 @@ export async function runStudy(request: Request, onProgress?: Job['onProgress'])
 
   const { calibration, calibrateOn, ...options } = request
   const settings = settingsOf(options)
-  const names = [...subjects.map(({ model }) => model.name), ...(ranking ? [basename(request.ranking!)] : [])]
+  const own = subjects.map(({ model }) => model.name)
+  // As for old/tfidf.joblib and new/tfidf.joblib.
+  const modelNames = new Set(own).size < own.length ? request.models! : own
+  const names = [...modelNames, ...(ranking ? [basename(request.ranking!)] : [])]
   const types = subjects.map(({ type }) => type)
   const outputs = outputsOf(places, types, swapName(settings.multipleSwap), names.length > 1)
   const inputs = [places.test, places.train, places.val, calibrateOn, request.ranking]
@@ -82,7 +85,7 @@ function pairingsOf(rankings: readonly Ranking[]): Pairing[] {
     rankings.slice(at + 1).map(
       (second, step): Pairing => ({
         between: [at, at + 1 + step],
-        ...compareRankings(first, second),
+        ...sideBySide(first, second),
       }),
     ),
   )

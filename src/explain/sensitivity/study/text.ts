@@ -4,7 +4,7 @@ import { alignedLines } from '../../../report/aligned-lines.js'
 import { runLetter } from '../../../report/comparison-words.js'
 import { logSafe } from '../../../report/log-safe.js'
 import { byRank, ranked, type WordSensitivity } from '../rows.js'
-import type { History } from './history.js'
+import type { History, StoredHistory } from './history.js'
 import type { Pairing } from './outputs.js'
 import type { Study } from './study.js'
 import type { Frequency } from './tables.js'
@@ -13,7 +13,7 @@ const whole = (count: number | undefined): string => count?.toLocaleString('en-U
 
 export function studyText({ scorings, names, pairings, written }: Study): string {
   const scores = scorings.map((scoring, at) => [
-    ...scoreLines({ ...scoring, model: names.length > 1 ? `${runLetter(at)}: ${scoring.model}` : scoring.model }),
+    ...scoreLines({ ...scoring, model: names.length > 1 ? `${runLetter(at)}: ${names[at]}` : scoring.model }),
     ...(scoring.reused > 0 ? [`${counted(scoring.reused, 'word')} came from the history.`] : []),
   ])
   const person = names.slice(scorings.length).map((name) => [`${runLetter(scorings.length)}: ${name}`])
@@ -21,8 +21,13 @@ export function studyText({ scorings, names, pairings, written }: Study): string
   return blocks([...scores, ...person, ...pairings.map(pairingLines), files])
 }
 
-export function historyText(histories: readonly History[]): string {
-  return blocks(histories.map((history) => scoreLines({ ...history, rows: ranked(history.rows) })))
+export function historyText(histories: readonly StoredHistory[]): string {
+  return blocks(
+    histories.map(({ path, written, ...history }) => [
+      `${written.toISOString().slice(0, 16).replace('T', ' ')} UTC, in ${portablePath('.', path)}`,
+      ...scoreLines({ ...history, rows: ranked(history.rows) }),
+    ]),
+  )
 }
 
 export function frequencyText(frequencies: readonly Frequency[]): string {
@@ -47,7 +52,8 @@ function scoreLines({ model, data, settings, rows }: History): string[] {
 
 function pairingLines({ between, rows, correlation, leftOut }: Pairing): string[] {
   const letters = between.map(runLetter)
-  const figure = correlation?.toFixed(2) ?? 'none, since one of them ties all the words'
+  const figure =
+    correlation?.toFixed(2) ?? `none, since ${rows.length < 2 ? 'it takes two' : 'one of them ties all the words'}`
   return [
     ...alignedLines([[...letters, 'Word'], ...rows.map(({ word, ranks }) => [...ranks.map(whole), word])], 2),
     `Rank correlation of ${letters.join(' and ')} on ${counted(rows.length, 'word')} (Spearman): ${figure}.`,

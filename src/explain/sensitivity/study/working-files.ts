@@ -1,4 +1,4 @@
-import { readdir, rm } from 'node:fs/promises'
+import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { makeIgnoredFolder } from '../../../core/files.js'
 import { sha256 } from '../../../core/hash.js'
@@ -45,9 +45,12 @@ export async function clearWorkingFiles(midDir: string): Promise<{ predictions: 
   await clearCache(cacheDir)
   const ours = new RegExp(`^(fil|${SOURCES.join('|')})_.+\\.csv$`)
   for (const folder of [join(midDir, 'filtered'), ...SWAPS.map((swap) => join(midDir, 'perturbed', swap))]) {
-    const names = (await readdir(folder).catch(() => [])).filter((name) => ours.test(name))
-    for (const name of names) await rm(join(folder, name), { force: true })
-    cleared.files += names.length
+    for (const name of await readdir(folder).catch(() => [])) {
+      const path = join(folder, name)
+      if (!ours.test(name) || !/^filtered[,\r\n]/.test(await readFile(path, 'latin1').catch(() => ''))) continue
+      await rm(path, { force: true })
+      cleared.files++
+    }
   }
   return cleared
 }
