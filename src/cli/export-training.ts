@@ -77,7 +77,9 @@ export async function exportFailures(filters: readonly string[], flags: Flags): 
 export async function exportTree(filters: readonly string[], flags: Flags): Promise<void> {
   validateFlags(COMMAND, flags, { tree: oneValue, output: oneValue })
   const tree = toPath(String(flags.tree))
-  const classes = valuesOf(COMMAND, flags, 'classes')?.flatMap((list) => list.split(',').map((name) => name.trim()))
+  const classes = valuesOf(COMMAND, flags, 'classes')?.flatMap((list) =>
+    list.split(',').flatMap((name) => name.trim() || []),
+  )
   await exportTo(flags.output?.toString() ?? `training.${flags.format ?? 'jsonl'}`, tree, flags, async (options) => {
     const { treeTrainingSet } = await import('../explore/training.js')
     return treeTrainingSet(tree, { ...options, filters, classes })

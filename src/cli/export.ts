@@ -5,6 +5,7 @@ import { counted, printable, show } from '../core/show.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
 import { type Flags as AnyFlags, requireFlag } from './data-flags.js'
 import { addTrainingFlags, exportFailures, exportTree, TRAINING_FLAGS } from './export-training.js'
+import { withTypedNames } from './typed-names.js'
 
 interface Flags extends AnyFlags {
   inputs?: string | number | boolean
@@ -15,6 +16,7 @@ interface Flags extends AnyFlags {
 }
 
 const DEFAULT_FILE = 'inputs.jsonl'
+const NAMES = ['model', 'run', 'tree', 'classes', 'mix', 'split-by']
 
 export function registerExport(cli: CAC): void {
   const command = cli
@@ -27,7 +29,7 @@ export function registerExport(cli: CAC): void {
     .option('--model <name>', 'Only the inputs or failures of the model with this name')
     .example('model-specs export --inputs')
     .example('model-specs export sentiment --inputs todo.jsonl --missing -- --config vitest.specs.ts')
-  addTrainingFlags(command).action(run)
+  addTrainingFlags(command).action((filters: string[], flags: Flags) => run(filters, withTypedNames(cli, flags, NAMES)))
 }
 
 async function run(filters: string[], flags: Flags): Promise<void> {
@@ -35,7 +37,10 @@ async function run(filters: string[], flags: Flags): Promise<void> {
   if (!kind) throw new ModelSpecsError('Say what to export: --failures [file], --tree <file> or --inputs [file].')
   if (second) throw new ModelSpecsError(`--${kind} and --${second} are two exports. Give one of them.`)
   requireFlag(flags, 'failures', kind === 'tree' ? ['run', 'guesses', 'model'] : ['run', 'guesses', ...TRAINING_FLAGS])
-  requireFlag(flags, 'tree', ['output', 'classes'])
+  if (kind !== 'tree' && flags.output !== undefined) {
+    throw new ModelSpecsError(`--output belongs to --tree. Name the file right after --${kind} instead.`)
+  }
+  requireFlag(flags, 'tree', ['classes'])
   requireFlag(flags, 'inputs', ['missing'])
   if (kind === 'inputs') return writeInputs(filters, flags)
   if (flags['--'].length === 0) return (kind === 'tree' ? exportTree : exportFailures)(filters.map(String), flags)

@@ -57,6 +57,7 @@ test('slips are named, and nothing is written', async () => {
     [['explore', 'tree.csv', '--model', './model.js', '--rounds', '0'], '--rounds must be'],
     [['explore', 'tree.csv', '--model', './model.js', '--source', 'gone.csv'], 'no such file'],
     [['export', '--tree', 'tree.csv', '--output', 'tree.csv', '--force'], 'would overwrite the input'],
+    [['export', '--failures', '--output', 'train.csv'], 'Name the file right after --failures'],
   ]
   for (const [args, message] of slips) {
     expect(await project.cli(args, offline)).toMatchObject({ code: 2, output: expect.stringContaining(message) })
@@ -96,4 +97,22 @@ test('killing the server in mid-edit loses no edit that it confirmed', async () 
     )
   }
   expect(confirmed.length).toBeGreaterThanOrEqual(3)
+})
+
+test('names that look like numbers are taken as typed', async () => {
+  const project = userProject({
+    ...files,
+    'tree.csv': csv([
+      ['/1.1', 'Dirty', 'good', 'fail'],
+      ['/1.10', 'Nice', 'good', 'pass'],
+    ]),
+    'codes.csv': csv([['', 'Dirty', '01', 'fail']]),
+  })
+  const rescored = await project.cli(
+    ['explore', 'tree.csv', '--model', './model.js', '--rescore', '--topic', '1.10'],
+    offline,
+  )
+  expect(rescored.output).toBe('tone fails 0 of 1 confirmed test. 0 answers changed.\n')
+  await project.cli(['export', '--tree', 'codes.csv', '--classes', '01', '--classes=02', '--classes', '01,'])
+  expect(JSON.parse(project.read('training.jsonl'))).toMatchObject({ input: 'Dirty', label: '02' })
 })
