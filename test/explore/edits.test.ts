@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { BLANK } from '../../src/explore/tree/row.js'
+import { BLANK, marker } from '../../src/explore/tree/row.js'
 import { explorerOf, key, records, saved, topic } from './trees.js'
 
 const rows = [
@@ -93,6 +93,8 @@ test.each([
   { edit: { kind: 'add-test', key: '/Price', text: 'Cheap' }, message: 'has this test already' },
   { edit: { kind: 'add-test', key: '/Price', text: ' ' }, message: 'The input is empty' },
   { edit: { kind: 'add-test', key: '/Gone', text: 'a' }, message: 'no longer there' },
+  { edit: { kind: 'accept', keys: [key('', 'Gone')] }, message: 'That test is no longer there' },
+  { edit: { kind: 'delete', keys: [cheap, '/Gone'] }, message: '/Gone is no longer there' },
   { edit: { kind: 'output', key: cheap, text: 'god' }, message: 'Use one of good, bad' },
   { edit: mark('pass', cheap), message: 'nothing to judge' },
 ])('an edit is refused with "$message", and nothing is written', async ({ edit: change, message }) => {
@@ -138,4 +140,38 @@ test('an edit changes one line of the file, and no score', async () => {
     '2,,b,good,pass,me,,1e-9',
     '',
   ])
+})
+
+test('a suggested topic can be accepted or deleted', async () => {
+  const { path, edit, workspace } = await explorerOf([])
+  await workspace.suggest(() => [marker('/A', 'me'), marker('/B', 'me')])
+  await edit({ kind: 'accept', keys: ['/A'] })
+  await edit({ kind: 'delete', keys: ['/B'] })
+  expect([records(path).map(({ topic }) => topic), workspace.suggestions]).toEqual([['/A'], []])
+})
+
+test('a test that was off topic is up for review in the topic that it is moved to', async () => {
+  const { path, edit } = await explorerOf([['/Price', 'Tasty', 'good', 'off_topic'], topic('/Food')])
+  await edit({ kind: 'move', keys: [key('/Price', 'Tasty')], to: '/Food' })
+  expect(saved(path)).toEqual(['/Food | Tasty | good |  | imputed'])
+})
+
+test('an edited input keeps the notes and second texts of all its rows', async () => {
+  const { path, edit } = await explorerOf(
+    'input,output,label,labeler,description,same as,ticket\na,bad,,,,,\na,good,pass,me,why,,T-7\na,[no output],pass,me,,b,\na,[no output],pass,me,,c,\n',
+  )
+  await edit({ kind: 'input', key: key('', 'a'), text: 'z' })
+  expect(
+    records(path)
+      .map((row) => [row.input, row.label, row['same as'], row.ticket, row.description].join())
+      .sort(),
+  ).toEqual(['z,,,T-7,why', 'z,,b,,', 'z,,c,,'])
+})
+
+test('a slip in an edited pair is refused, and does not make it a text', async () => {
+  const { path, edit } = await explorerOf([])
+  const { key } = await edit({ kind: 'add-test', key: '', text: '["a", "b"]' })
+  await expect(edit({ kind: 'input', key, text: '["a", "c]' })).rejects.toThrow('is not JSON')
+  await edit({ kind: 'input', key, text: '["a", "c"]' })
+  expect(records(path)).toMatchObject([{ input: '["a","c"]', 'input type': 'json' }])
 })

@@ -1,7 +1,7 @@
 import { ModelSpecsError } from '../../core/errors.js'
 import { counted } from '../../core/show.js'
 import { isScoreKey } from '../tree/columns.js'
-import { storedInput, writtenValue } from '../tree/inputs.js'
+import { inputsOf, storedInput, writtenValue } from '../tree/inputs.js'
 import { checked } from '../tree/read.js'
 import { BLANK, type Input, keyOf, marker, type Row, testKey, USER, type Verdict } from '../tree/row.js'
 import { type Test, testsOf, topicsOf } from '../tree/tests.js'
@@ -76,9 +76,12 @@ export function applyEdit(draft: Draft, edit: Edit, classes?: readonly string[])
     case 'move':
       return moved(accepted(draft, edit.keys), edit.keys, existing(draft, edit.to))
     case 'accept':
-      return { ...accepted(draft, edit.keys), summary: `Accepted ${counted(edit.keys.length, 'suggestion')}` }
+      return {
+        ...accepted(draft, allFound(draft, edit.keys)),
+        summary: `Accepted ${counted(edit.keys.length, 'suggestion')}`,
+      }
     case 'delete':
-      return deleted(draft, edit.keys)
+      return deleted(draft, allFound(draft, edit.keys))
   }
 }
 
@@ -94,6 +97,15 @@ function existing({ rows }: Draft, topic: Topic, done?: string): Topic {
   throw new ModelSpecsError(`The topic ${pathOf(topic)} is no longer there. The file may have been edited elsewhere.`)
 }
 
+/** So that no edit is reported as saved where there was nothing to apply it to. */
+function allFound(draft: Draft, keys: readonly string[]): readonly string[] {
+  for (const key of keys) {
+    if (!isTopicKey(key)) find(draft, key)
+    else if (!topicsOf(draft.suggestions).has(key)) existing(draft, key)
+  }
+  return keys
+}
+
 function freeTopic({ rows }: Draft, parent: Topic, name: string): Topic {
   const topic = childTopic(parent, name)
   if (topic === parent || nameOf(topic) === '__suggestions__') throw new ModelSpecsError('Give the topic another name.')
@@ -101,8 +113,11 @@ function freeTopic({ rows }: Draft, parent: Topic, name: string): Topic {
   return topic
 }
 
-function typed(text: string): Input {
+/** An input that is edited keeps its type, so that a slip in JSON does not turn a pair into a text. */
+function typed(text: string, inputType: Input['inputType'] = ''): Input {
   if (text.trim() === '') throw new ModelSpecsError('The input is empty. Type a text, or a JSON list or object.')
+  if (inputType === 'text') return { input: text, inputType }
+  if (inputType === 'json') return storedInput(inputsOf({ input: text, inputType })[0])
   const value = writtenValue(text)
   return typeof value === 'string' ? { input: value, inputType: '' } : storedInput(value)
 }
@@ -121,17 +136,34 @@ function withTests(draft: Draft, tests: ReadonlyMap<string, Row[]>): Draft {
 /** A verdict was on the old input, so the test starts unjudged. A suggestion stays one. */
 function withInput(draft: Draft, test: Test, text: string): Edited {
   const first = test.rows[0]!
-  const cells = Object.fromEntries(Object.entries(first.cells).filter(([key]) => !isScoreKey(key)))
-  const input = test.inputType === 'text' ? { input: text } : typed(text)
-  const row = newTest(draft, { ...unjudged(first), ...input, output: undefined, cells })
+  const input = typed(text, test.inputType)
+  const renewed = (row: Row, from: readonly Row[]): Row => ({
+    ...unjudged(row),
+    ...input,
+    output: undefined,
+    description: from.find(({ description }) => description)?.description ?? '',
+    cells: filledCells(from),
+  })
+  // The rows of the old outputs become one. A row with a second text stays a row of its own.
+  const answers = test.rows.filter(({ sameAs }) => sameAs === '')
+  const edited = test.rows.flatMap((row) =>
+    row.sameAs ? renewed(row, [row]) : row === answers[0] ? renewed(row, answers) : [],
+  )
+  const key = testKey(newTest(draft, edited[0]!))
   const replaced = (rows: readonly Row[]): Row[] =>
-    rows.flatMap((other) => (other === first ? row : [test.key, testKey(row)].includes(keyOf(other)) ? [] : other))
+    rows.flatMap((other) => (other === first ? edited : [test.key, key].includes(keyOf(other)) ? [] : other))
   return {
     rows: replaced(draft.rows),
     suggestions: replaced(draft.suggestions),
-    key: testKey(row),
+    key,
     summary: 'Edited a test',
   }
+}
+
+/** The first that is filled in each column, without the scores. */
+function filledCells(rows: readonly Row[]): Row['cells'] {
+  const cells = rows.toReversed().flatMap((row) => Object.entries(row.cells))
+  return Object.fromEntries(cells.filter(([key, cell]) => cell !== '' && !isScoreKey(key)))
 }
 
 function described(rows: readonly Row[], topic: Topic, description: string): Row[] {
@@ -154,7 +186,9 @@ const isTopicKey = (key: string): boolean => !key.includes('\n')
 
 function moved(draft: Draft, keys: readonly string[], to: Topic): Edited {
   const tests = new Set(keys.filter((key) => !isTopicKey(key)).map((key) => find(draft, key).key))
-  let rows = draft.rows.map((row) => (tests.has(keyOf(row)) ? { ...row, topic: to } : row))
+  // "Off topic" was said of the topic that the test leaves.
+  const arrived = (row: Row): Row => ({ ...(row.label === 'off_topic' ? unjudged(row) : row), topic: to })
+  let rows = draft.rows.map((row) => (tests.has(keyOf(row)) && row.topic !== to ? arrived(row) : row))
   let { suggestions } = draft
   // The deepest first, since moving a parent changes its children's paths.
   for (const from of keys.filter(isTopicKey).sort((a, b) => b.length - a.length)) {
