@@ -71,6 +71,7 @@ describe('reading', () => {
     const rows = [
       ['', 'guessed', 'good', 'fail', 'imputed'],
       ['', 'optimized', 'good', 'fail', 'auto_optimize'],
+      ['', 'with a capital', 'good', 'fail', 'Imputed'],
       ['', 'unknown', 'good', 'Unknown'],
       ['', 'not run', '__TOOVERWRITE__', 'pass'],
       ['/A/__suggestions__', 'suggested', 'good', 'pass'],
@@ -139,6 +140,20 @@ describe('reading', () => {
     const said = warnings()
     await testTree(treeAt(csv([topic('/A')])))
     expect(said()).toContain('checks nothing')
+  })
+
+  test('a file in an unknown encoding is refused with a fix that a tree has', async () => {
+    const cyrillic = Buffer.from(csv([['', '\xef\xf0\xe8\xe2\xe5\xf2', 'good', 'pass']]), 'latin1')
+    await expect(testTree(treeAt(cyrillic))).rejects.toThrow(/not UTF-8[^`]*Save it as CSV in UTF-8\.$/)
+  })
+
+  test('a title above the header is not dropped unsaid', async () => {
+    const said = warnings()
+    const table = csv([['', 'a', 'good', 'pass']])
+    await testTree(treeAt(`sep=,\n${table}`))
+    expect(said()).toBe('')
+    expect(await casesIn(treeAt(`Hotel tests\n${table}`))).toHaveLength(1)
+    expect(said()).toContain('Saving drops the lines above the header, such as "Hotel tests"')
   })
 
   test('any file gives a tree or a clear error', async () => {

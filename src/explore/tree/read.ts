@@ -4,7 +4,7 @@ import { readDelimited } from '../../cases/dataset/table/delimited.js'
 import { countLineEnds, filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
 import { nameKey, type Table } from '../../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../../core/errors.js'
-import { counted } from '../../core/show.js'
+import { counted, show } from '../../core/show.js'
 import { CODECS, type Column, FIELDS } from './columns.js'
 import { inputsOf } from './inputs.js'
 import { oldRow } from './old-forms.js'
@@ -27,27 +27,35 @@ export const EMPTY: Content = { columns: [], rows: [], notes: [] }
 
 /** The columns that the header must have, if the text starts as a test tree of any form does. */
 export function treeColumns(text: string): string[] | undefined {
-  for (const line of [...filledLines(firstLines(text))].slice(0, 30)) {
-    const names = line.text.split(/[,;|\t"]/).map(nameKey)
-    const found = [CURRENT, OLD].find((form) => form.every((name) => names.includes(name)))
-    if (found) return found
+  return headerOf(text)?.wanted
+}
+
+function headerOf(text: string): { wanted: string[]; above: string[] } | undefined {
+  const lines = [...filledLines(firstLines(text))].slice(0, 30).map((line) => line.text)
+  for (const [index, line] of lines.entries()) {
+    const names = line.split(/[,;|\t"]/).map(nameKey)
+    const wanted = [CURRENT, OLD].find((form) => form.every((name) => names.includes(name)))
+    if (wanted) return { wanted, above: lines.slice(0, index) }
   }
   return undefined
 }
 
 export async function parseTree(bytes: Buffer): Promise<Content> {
-  const text = (await decode(bytes, {})).replace(/\cZ$/, '')
+  const text = (await decode(bytes, {}).catch(withoutOptions)).replace(/\cZ$/, '')
   if (text.trim() === '') return EMPTY
-  const wanted = treeColumns(text)
-  if (!wanted) {
+  const header = headerOf(text)
+  if (!header) {
     throw new ModelSpecsError(
       'This is no test tree: its header lacks input, output or label. To draw tests from a data file, give it as --source.',
     )
   }
+  const { wanted, above } = header
   refuseConflict(text)
-  const table = asSaved(text) ?? withoutOptions(() => readDelimited(text, { wanted, quotes: 'csv' }, 'csv'))
+  const table = asSaved(text) ?? asEdited(text, wanted)
   const columns = columnsOf(table.columns)
   const notes = new Set(table.notes)
+  const title = above.find((line) => !/^(?:"?sep=.*|[\s,;|"]*)$/i.test(line))
+  if (title) notes.add(`Saving drops the lines above the header, such as ${show(title)}. Move them to a description.`)
   const rows = table.rows.flatMap(({ at, cells: list }) => {
     const cells = Object.fromEntries(columns.map(({ key }, index) => [key, list[index]!]))
     if (cells.topic?.trim() === DELETED) return []
@@ -96,14 +104,22 @@ function refuseConflict(text: string): void {
   )
 }
 
-/** The reader of tables ends its complaints with options of `dataset()`, which a tree does not have. */
-function withoutOptions<T>(read: () => T): T {
+function asEdited(text: string, wanted: string[]): Table<string> {
   try {
-    return read()
+    return readDelimited(text, { wanted, quotes: 'csv' }, 'csv')
   } catch (error) {
-    if (!(error instanceof ModelSpecsError)) throw error
-    throw new ModelSpecsError(error.message.replace(/ If the file is right, set .*$|, or set `header.*(?=\.$)/, ''))
+    return withoutOptions(error)
   }
+}
+
+/** The reader of tables ends its complaints with options of `dataset()`, which a tree does not have. */
+function withoutOptions(error: unknown): never {
+  if (!(error instanceof ModelSpecsError)) throw error
+  throw new ModelSpecsError(
+    error.message
+      .replace(/ If the file is right, set .*$|, or set `header.*(?=\.$)/, '')
+      .replace(/ (?:Save|Set) [^.]*`encoding`.*$/, ' Save it as CSV in UTF-8.'),
+  )
 }
 
 function columnsOf(names: readonly string[]): Column[] {

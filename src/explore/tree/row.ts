@@ -40,7 +40,8 @@ export const BLANK: Row = {
 
 export const isMarker = (row: Row): boolean => row.label === 'topic_marker'
 
-const isGuess = ({ labeler }: Row): boolean => labeler === GUESSER || labeler === 'auto_optimize'
+/** In any letter case, since a spreadsheet may put a capital first. */
+const isGuess = ({ labeler }: Row): boolean => /^(?:imputed|auto_optimize)$/i.test(labeler)
 
 /** Whether a person or a data set stands behind the row's label. */
 export function isConfirmed(row: Row): row is Row & { label: Verdict } {
