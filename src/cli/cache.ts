@@ -6,21 +6,23 @@ import { toPath } from '../core/files.js'
 import { counted, printable, show, showList } from '../core/show.js'
 import { type CachedModel, cachedModels, clearCache, removeModel, sizeOf } from '../models/cache/folder.js'
 import { logSafe } from '../report/log-safe.js'
-import { asTyped } from './as-typed.js'
+import { type Flags, valuesOf } from './data-flags.js'
+
+const COMMAND = 'model-specs cache'
 
 export function registerCache(cli: CAC): void {
   cli
     .command('cache [action]', 'Show the cached predictions, or remove them with "cache clear"')
     .option('--model <name>', 'Only the models with this name. May be repeated')
     .option('--output-dir <folder>', "The plugin's outputDir", { default: DEFAULT_OUTPUT_DIR })
-    .action(async (action: string | undefined, { outputDir }: { outputDir: unknown }) => {
+    .action(async (action: string | undefined, flags: Flags) => {
       if (action !== undefined && action !== 'clear') {
         throw new ModelSpecsError(
           `There is no action ${show(action)}. Use "model-specs cache" or "model-specs cache clear".`,
         )
       }
-      const cacheDir = join(toPath(asTyped(cli, 'output-dir').at(-1) ?? String(outputDir)), 'cache')
-      const names = asTyped(cli, 'model')
+      const cacheDir = join(toPath(valuesOf(COMMAND, flags, 'outputDir')!.at(-1)!), 'cache')
+      const names = valuesOf(COMMAND, flags, 'model') ?? []
       const models = named(await cachedModels(cacheDir), names)
       // Trimming the cache leaves the folders of old models empty.
       const filled = models.filter(({ segments }) => segments.length > 0)

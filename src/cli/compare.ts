@@ -2,7 +2,7 @@ import type { CAC } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
 import { rule, validateValue } from '../core/options.js'
 import type { Comparison } from '../gate/compare.js'
-import { asTyped } from './as-typed.js'
+import { valuesOf } from './data-flags.js'
 import { deliver, type Output, type OutputFlags, outputOf } from './output.js'
 
 const COMMAND = 'model-specs compare'
@@ -30,7 +30,7 @@ export function registerCompare(cli: CAC): void {
     .action(async (runs: string[], flags: Flags) => {
       const paths = runs.length > 0 ? runs.map(String) : ['.model-specs/run.json']
       const output = outputOf(COMMAND, flags, FORMATS, paths)
-      const comparison = await compare(paths, asTyped(cli, 'model'), flags)
+      const comparison = await compare(paths, valuesOf(COMMAND, { ...flags }, 'model') ?? [], flags)
       await deliver(await render(comparison, output), output)
       process.exitCode = EXIT_CODES[comparison.verdict]
     })

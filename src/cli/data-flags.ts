@@ -32,8 +32,6 @@ export const oneValue = rule(
 const column = rule("a column's name or its position from 0", (value) =>
   typeof value === 'number' ? value === 0 || is.count.accepts(value) : oneValue.accepts(value),
 )
-// The parser turns a lone space or tab into 0.
-const delimiterRule: Rule = { ...FILE_RULES.delimiter, hint: () => 'For white space, write tab or space.' }
 const WORDS = new Map<unknown, unknown>([
   ['tab', '\t'],
   ['\\t', '\t'],
@@ -76,7 +74,7 @@ export function valuesOf(command: string, flags: Flags, key: string): string[] |
 export function dataOptionsOf(command: string, flags: Flags): DataOptions {
   const [delimiter, header] = [flags.delimiter, flags.header].map((value) => WORDS.get(value) ?? value)
   const { format: readAs, ...saved } = FILE_RULES
-  validateFlags(command, { ...flags, delimiter, header }, { ...saved, readAs, delimiter: delimiterRule, label: column })
+  validateFlags(command, { ...flags, delimiter, header }, { ...saved, readAs, label: column })
   const { label, quotes, encoding } = flags
   const input = flags.input === undefined ? undefined : inputOf(command, [flags.input].flat())
   const names = valuesOf(command, flags, 'labels')

@@ -20,12 +20,10 @@ import {
   withFlagNames,
 } from './data-flags.js'
 import { progressBar } from './progress.js'
-import { withTypedNames } from './typed-names.js'
 
 const COMMAND = 'model-specs explore'
 const DEFAULT_SAMPLE = 100
 const CHANGES_SHOWN = 20
-const NAMES = ['model', 'source', 'source-model', 'topic', 'local-model', 'masked-model', 'sentence-model']
 
 const upTo = (least: number, most: number) =>
   rule(
@@ -69,9 +67,7 @@ export function registerExplore(cli: CAC): void {
   addDataFlags(command)
     .example('model-specs explore model-specs/hotel.csv --model ./checkpoints/sentiment')
     .example('model-specs explore hotel.csv --model ./model.ts --source http://localhost:8080/v1 --rounds 3')
-    .action((tree: unknown, flags: Flags) =>
-      withFlagNames(() => explore(String(tree), withTypedNames(cli, flags, NAMES))),
-    )
+    .action((tree: unknown, flags: Flags) => withFlagNames(() => explore(String(tree), flags)))
 }
 
 function print(...lines: string[]): void {

@@ -5,7 +5,6 @@ import { counted, printable, show } from '../core/show.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
 import { type Flags as AnyFlags, requireFlag } from './data-flags.js'
 import { addTrainingFlags, exportFailures, exportTree, TRAINING_FLAGS } from './export-training.js'
-import { withTypedNames } from './typed-names.js'
 
 interface Flags extends AnyFlags {
   inputs?: string | number | boolean
@@ -16,7 +15,6 @@ interface Flags extends AnyFlags {
 }
 
 const DEFAULT_FILE = 'inputs.jsonl'
-const NAMES = ['model', 'run', 'tree', 'classes', 'mix', 'split-by']
 
 export function registerExport(cli: CAC): void {
   const command = cli
@@ -29,7 +27,7 @@ export function registerExport(cli: CAC): void {
     .option('--model <name>', 'Only the inputs or failures of the model with this name')
     .example('model-specs export --inputs')
     .example('model-specs export sentiment --inputs todo.jsonl --missing -- --config vitest.specs.ts')
-  addTrainingFlags(command).action((filters: string[], flags: Flags) => run(filters, withTypedNames(cli, flags, NAMES)))
+  addTrainingFlags(command).action(run)
 }
 
 async function run(filters: string[], flags: Flags): Promise<void> {

@@ -1,8 +1,6 @@
 import type { CAC } from 'cac'
-import { is, rule, validateValue } from '../core/options.js'
+import { is, validateValue } from '../core/options.js'
 import { type SuiteTask, TASKS } from '../init/suite.js'
-
-const oneModel = rule('one id or folder', (value) => is.path.accepts(value) || typeof value === 'number')
 
 export function registerInit(cli: CAC): void {
   cli
@@ -10,10 +8,10 @@ export function registerInit(cli: CAC): void {
     .option('--task <task>', TASKS.join(', '), { default: 'sentiment' })
     .option('--model <id-or-folder>', "A Hugging Face checkpoint (default: the suite's own)")
     .example('model-specs init --task sentiment --model ./checkpoints/sentiment')
-    .action(async ({ task, model }: { task: SuiteTask; model?: string | number }) => {
+    .action(async ({ task, model }: { task: SuiteTask; model?: string }) => {
       validateValue('model-specs init', '--task', task, is.oneOf(...TASKS))
-      if (model !== undefined) validateValue('model-specs init', '--model', model, oneModel)
+      if (model !== undefined) validateValue('model-specs init', '--model', model, is.path)
       const { init } = await import('../init/init.js')
-      if (!(await init({ task, model: model?.toString(), say: console.log }))) process.exitCode = 1
+      if (!(await init({ task, model, say: console.log }))) process.exitCode = 1
     })
 }

@@ -10,6 +10,7 @@ import { registerCompare } from './compare.js'
 import { registerExplore } from './explore.js'
 import { registerExport } from './export.js'
 import { registerInit } from './init.js'
+import { parse } from './parse.js'
 import { registerReport } from './report.js'
 import { registerSensitivity } from './sensitivity.js'
 
@@ -33,7 +34,7 @@ cli.help()
 cli.version(createRequire(import.meta.url)('vitest-model-specs/package.json').version)
 
 async function main(): Promise<void> {
-  const { args, options } = cli.parse(process.argv, { run: false })
+  const { args, options } = parse(cli, process.argv)
   if (options.help || options.version) return
   if (cli.matchedCommand) return cli.runMatchedCommand()
   if (args[0] === undefined) return cli.outputHelp()

@@ -1,10 +1,10 @@
 import { extname, resolve } from 'node:path'
 import { ModelSpecsError, messageOf } from '../core/errors.js'
 import { writeAtomically } from '../core/files.js'
-import { is, rule, validateValue } from '../core/options.js'
+import { is, validateValue } from '../core/options.js'
 import { show } from '../core/show.js'
 
-/** As the parser gives them: a number where the text looks like one, and a list where a flag is repeated. */
+/** As the parser gives them: a list where a flag is repeated. */
 export interface OutputFlags {
   format?: unknown
   output?: unknown
@@ -17,7 +17,6 @@ export interface Output<Format> {
 }
 
 const FORMAT_OF_ENDING: Record<string, string> = { '.md': 'markdown', '.htm': 'html', '.txt': 'text' }
-const onePath = rule('one path', (value) => is.path.accepts(value) || typeof value === 'number')
 
 /** The format asked for, else the one that the output's name ends in, else the first. */
 export function outputOf<Format extends string>(
@@ -26,7 +25,7 @@ export function outputOf<Format extends string>(
   formats: readonly Format[],
   inputs: readonly string[],
 ): Output<Format> {
-  if (flags.output !== undefined) validateValue(command, '--output', flags.output, onePath)
+  if (flags.output !== undefined) validateValue(command, '--output', flags.output, is.path)
   const path = flags.output === undefined ? undefined : String(flags.output)
   if (path && inputs.some((input) => resolve(input) === resolve(path))) {
     throw new ModelSpecsError(`${command}: --output ${show(path)} would overwrite the run file. Choose another path.`)

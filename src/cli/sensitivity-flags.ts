@@ -1,10 +1,9 @@
-import type { CAC, Command } from 'cac'
+import type { Command } from 'cac'
 import { is, rule } from '../core/options.js'
 import { DEFAULTS, SENSITIVITY_RULES } from '../explain/sensitivity/options.js'
 import { fullPath, type Request, splitList } from '../explain/sensitivity/study/request.js'
 import { MODEL_FLAG_HELP } from '../models/load-model.js'
 import { DEFAULT_MASKED_LM } from '../models/pretrained/masked-lm.js'
-import { asTyped } from './as-typed.js'
 import { addDataFlags, dataOptionsOf, type Flags, oneValue, validateFlags, valuesOf } from './data-flags.js'
 
 const COMMAND = 'model-specs sensitivity'
@@ -30,15 +29,6 @@ export function addSensitivityFlags(command: Command): Command {
     .option('--mid-dir <folder>', 'For the history, the frequencies and the cache (default: mid_dir)')
     .option('--force', 'Replace files that this command did not write')
   return addDataFlags(command)
-}
-
-/** Puts back the text of words, names and paths that the parser took for numbers, such as "007" and "1.10". */
-export function withTypedText(cli: CAC, flags: Flags): Flags {
-  const typed = ['words', 'model', ...TEXT_FLAGS].flatMap((key) => {
-    const values = asTyped(cli, key.replace(/[A-Z]/g, '-$&').toLowerCase())
-    return values.length > 0 ? [[key, values.length > 1 ? values : values[0]]] : []
-  })
-  return { ...flags, ...Object.fromEntries(typed) }
 }
 
 /** The flags, over what the YAML file says if `data` is one. */

@@ -5,7 +5,7 @@ import { distinctWords } from '../explain/sensitivity/occurrences.js'
 import { placesOf, type Request } from '../explain/sensitivity/study/request.js'
 import { type Flags, withFlagNames } from './data-flags.js'
 import { progressBar } from './progress.js'
-import { addSensitivityFlags, requestOf, withTypedText } from './sensitivity-flags.js'
+import { addSensitivityFlags, requestOf } from './sensitivity-flags.js'
 
 const LISTED_WORDS = 50
 
@@ -27,13 +27,9 @@ export function registerSensitivity(cli: CAC): void {
       const asked = Object.entries(ACTIONS).filter(([flag]) => flags[flag])
       if (asked.length > 1)
         throw new ModelSpecsError('Give one of --history, --frequencies and --clear-cache at a time.')
-      const request = await requestOf(data?.toString(), withTypedText(cli, flags))
+      const request = await requestOf(data?.toString(), flags)
       process.stdout.write(await withFlagNames(() => (asked[0]?.[1] ?? score)(request)))
     })
-  // The parser knows a switch by its camel-case name alone, and would read "--clear-cache a.yaml" as a flag's value.
-  for (const { isBoolean, name, names, rawName } of command.options) {
-    if (isBoolean && rawName !== `--${name}`) names.push(rawName.slice(2))
-  }
 }
 
 async function score(request: Request): Promise<string> {
