@@ -5,8 +5,8 @@ import type { Network } from '../encoder/network.js'
 import { pack } from '../encoder/packing.js'
 import { startSession } from '../encoder/session.js'
 import { type Device, type Engine, loadEngine } from '../engine.js'
+import { encodeInput } from '../pretrained/tasks/classification.js'
 import type { Reader } from '../pretrained/tasks/task.js'
-import { encode } from '../pretrained/tokenizer/truncation.js'
 import { type Gradient, type GradientRequest, type Gradients, rowsOf } from './gradients.js'
 import { gradientNetwork, lookUpNetwork } from './networks.js'
 
@@ -18,7 +18,7 @@ type Feeds = Record<string, [data: Int32Array | Float32Array, ...shape: number[]
 /** The gradients of a classifier that runs from safetensors. `outputs` names its logits. */
 export async function encoderGradients(
   blueprint: Blueprint,
-  { tokenizer, maxLength }: Reader,
+  reader: Reader,
   outputs: readonly string[],
   device?: Device,
 ): Promise<Gradients> {
@@ -68,10 +68,11 @@ export async function encoderGradients(
     outputs,
     width,
     vocabularySize,
-    tokenizer,
+    tokenizer: reader.tokenizer,
+    entityMarkers: reader.entityMarkers,
     embed,
     of,
-    encode: (input) => encode(tokenizer, input, maxLength),
+    encode: (input) => encodeInput(reader, input),
   }
 }
 

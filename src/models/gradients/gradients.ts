@@ -1,3 +1,4 @@
+import type { ClassifierInput } from '../pretrained/options.js'
 import type { Tokenizer } from '../pretrained/tokenizer/tokenizer.js'
 import type { Encoded } from '../pretrained/tokenizer/truncation.js'
 
@@ -24,8 +25,9 @@ export interface Gradients {
   width: number
   vocabularySize: number
   tokenizer: Tokenizer
-  /** A text or a pair as the model reads it. */
-  encode(input: string | readonly string[]): Encoded
+  entityMarkers: readonly string[]
+  /** An input as the model reads it. */
+  encode(input: ClassifierInput): Encoded
   /** The word embeddings of some tokens, one row after the other. */
   embed(ids: readonly number[]): Promise<Float32Array>
   /** Requests of the same length run together. */

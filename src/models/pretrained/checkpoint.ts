@@ -2,6 +2,7 @@ import { ModelSpecsError, messageOf } from '../../core/errors.js'
 import type { PathLike } from '../../core/files.js'
 import { sha256 } from '../../core/hash.js'
 import { canonicalJson } from '../../core/json.js'
+import { validateValue } from '../../core/options.js'
 import { printable, show } from '../../core/show.js'
 import { architectures } from '../encoder/architectures.js'
 import { type Blueprint, readBlueprint, weightOf } from '../encoder/blueprint.js'
@@ -11,7 +12,8 @@ import { loadEngine } from '../engine.js'
 import { encoderGradients } from '../gradients/encoder-gradients.js'
 import type { Gradients } from '../gradients/gradients.js'
 import { fingerprint } from './fingerprint.js'
-import type { PretrainedOptions } from './options.js'
+import { type PretrainedOptions, pretrainedRules } from './options.js'
+import { ENTITY_MARKERS } from './relation-input.js'
 import { Files, type Json, openRepository } from './repository.js'
 import { chooseTask, TASKS, type TaskName } from './tasks/choose.js'
 import { classification, thresholdError } from './tasks/classification.js'
@@ -63,13 +65,21 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
   await files.repository.markComplete?.()
   await lender?.repository.markComplete?.()
   const maxLength = chooseMaxLength(name, options.maxLength, task, tokenizerFiles.settings, runtime.maxTokens)
+  const entityMarkers = options.entityMarkers ?? (config.entity_markers as string[] | undefined) ?? ENTITY_MARKERS
+  validateValue(show(name), 'entity_markers in config.json', entityMarkers, pretrainedRules.entityMarkers)
   let reader: Promise<Reader> | undefined
 
   const checkpoint: Checkpoint = {
     taskName,
     task,
     reader() {
-      reader ??= loadTokenizer(name, tokenizerFiles).then((tokenizer) => ({ name, tokenizer, encoder, maxLength }))
+      reader ??= loadTokenizer(name, tokenizerFiles).then((tokenizer) => ({
+        name,
+        tokenizer,
+        encoder,
+        maxLength,
+        entityMarkers,
+      }))
       return reader
     },
     async identity() {
@@ -78,7 +88,14 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
         [...files.used, ...lent].map(async ([file, path]) => [file, await fingerprint(path)]),
       )
       const { threshold, device = 'cpu' } = options
-      const settings = { taskName, maxLength, threshold, device, labels: task.labels }
+      const settings = {
+        taskName,
+        maxLength,
+        threshold,
+        device,
+        labels: task.labels,
+        entityMarkers: options.entityMarkers,
+      }
       const method = { version: METHOD_VERSION, engine: (await loadEngine()).id, library }
       return sha256(canonicalJson({ files: Object.fromEntries(hashes), settings, method }))
     },

@@ -2,10 +2,14 @@ import type { PathLike } from '../../core/files.js'
 import { is, type Rule, rule } from '../../core/options.js'
 import { type Device, deviceRule } from '../engine.js'
 import { type SourceOptions, sourceRules } from '../source.js'
+import type { PieceInput, RelationInput } from './relation-input.js'
+
+/** A text, a pair of texts, or the input of a relation. */
+export type ClassifierInput = string | readonly string[] | RelationInput | PieceInput
 
 /** The input of each task, under Hugging Face's names for them. */
 export interface TaskInputs {
-  'text-classification': string | readonly string[]
+  'text-classification': ClassifierInput
   'sentiment-analysis': string | readonly string[]
   'question-answering': { question: string; context: string }
   'fill-mask': string
@@ -26,6 +30,8 @@ export interface PretrainedOptions<T extends PretrainedTask = PretrainedTask, L 
   maxLength?: number
   /** The score from which a label of a multi-label head applies. Default 0.5. */
   threshold?: number
+  /** The tokens before and after a relation's head, then its tail. Default: `entity_markers` in `config.json`, else `[unused0]` to `[unused3]`. */
+  entityMarkers?: readonly string[]
   /** Runs this ONNX file of the checkpoint, such as `onnx/model_quantized.onnx`. */
   onnxFile?: string
   /** Default `cpu`. */
@@ -42,6 +48,10 @@ export const pretrainedRules: Record<keyof PretrainedOptions, Rule> = {
   tokenizer: is.path,
   maxLength: rule('a whole number of at least 8', (value) => is.count.accepts(value) && (value as number) >= 8),
   threshold: is.rate,
+  entityMarkers: rule(
+    'a list of four tokens',
+    (value) => is.strings.accepts(value) && (value as string[]).length === 4,
+  ),
   onnxFile: rule(
     'the path of an .onnx file in the checkpoint',
     (value) => typeof value === 'string' && /^\w[\w./-]*\.onnx$/.test(value) && !value.includes('..'),

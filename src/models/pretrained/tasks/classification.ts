@@ -1,18 +1,29 @@
 import { ModelSpecsError } from '../../../core/errors.js'
 import { isRecord } from '../../../core/json.js'
-import { is, rule } from '../../../core/options.js'
+import { is, type Rule } from '../../../core/options.js'
 import { counted, show, showList } from '../../../core/show.js'
 import type { Answer } from '../../source.js'
 import { readLogits } from '../../tensors/head.js'
-import type { PretrainedOptions } from '../options.js'
+import type { ClassifierInput, PretrainedOptions } from '../options.js'
+import { faultInInput, looksLikeRelation } from '../relation-input.js'
 import type { Json } from '../repository.js'
-import { encode } from '../tokenizer/truncation.js'
-import { mapPaced, places, type Task } from './task.js'
+import { encodeRelation } from '../tokenizer/entity-markers.js'
+import { type Encoded, encode } from '../tokenizer/truncation.js'
+import { mapPaced, places, type Reader, type Task } from './task.js'
 
-const TEXT_OR_PAIR = rule(
-  'a string or a pair of strings',
-  (input) => typeof input === 'string' || (is.strings.accepts(input) && (input as string[]).length === 2),
-)
+const INPUT: Rule = {
+  expected: 'a string or a pair of strings',
+  accepts: (input) =>
+    looksLikeRelation(input)
+      ? faultInInput(input) === undefined
+      : typeof input === 'string' || (is.strings.accepts(input) && (input as string[]).length === 2),
+  hint: (input) =>
+    looksLikeRelation(input) ? `A relation's row is fine too, but this one ${faultInInput(input)}.` : undefined,
+}
+
+export function encodeInput(reader: Reader, input: ClassifierInput): Encoded {
+  return looksLikeRelation(input) ? encodeRelation(reader, input) : encode(reader.tokenizer, input, reader.maxLength)
+}
 
 /** Sequence classification with `outputs` logits, read as Python's pipeline reads them. */
 export function classification(name: string, config: Json, outputs: number, options: PretrainedOptions): Task {
@@ -35,13 +46,13 @@ export function classification(name: string, config: Json, outputs: number, opti
 
   return {
     labels: isOneScore ? undefined : labels,
-    input: TEXT_OR_PAIR,
-    async predict({ tokenizer, encoder, maxLength }, inputs, signal) {
+    input: INPUT,
+    async predict(reader, inputs, signal) {
       const sequences = await mapPaced(inputs, signal, (input) => ({
-        ...encode(tokenizer, input as string | string[], maxLength),
+        ...encodeInput(reader, input as ClassifierInput),
         wanted: [0],
       }))
-      return encoder(
+      return reader.encoder(
         sequences,
         ([logits], index) => ({ ...answer(logits!), truncated: sequences[index]!.truncated }),
         signal,

@@ -13,6 +13,8 @@ export interface Reader {
   encoder: Encoder
   /** The most tokens in one sequence, special ones included. */
   maxLength: number
+  /** The tokens that stand around a relation's head and tail. */
+  entityMarkers: readonly string[]
 }
 
 /** What a task makes of a checkpoint. */
@@ -28,8 +30,9 @@ export interface Task {
 export function checkInputs(model: string, task: string, rule: Rule, inputs: readonly unknown[]): void {
   const index = inputs.findIndex((input) => !rule.accepts(input))
   if (index < 0) return
+  const hint = rule.hint?.(inputs[index])
   throw new ModelSpecsError(
-    `${show(model)} does ${task}, so an input must be ${rule.expected}, but one is ${show(inputs[index])}.`,
+    `${show(model)} does ${task}, so an input must be ${rule.expected}, but one is ${show(inputs[index])}.${hint ? ` ${hint}` : ''}`,
   )
 }
 

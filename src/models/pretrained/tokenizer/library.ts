@@ -5,6 +5,7 @@ export interface LibraryTokenizer {
   model: ((words: string[]) => string[]) & { unk_token_id?: number }
   post_processor: ((first: string[], second: string[] | null) => { tokens: string[]; token_type_ids?: number[] }) | null
   token_to_id(token: string): number | undefined
+  id_to_token(id: number): string | undefined
   decode(ids: number[], options: Json): string
 }
 

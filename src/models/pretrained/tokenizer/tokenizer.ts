@@ -27,6 +27,7 @@ const PLACEHOLDERS = ['\0first', '\0second']
 /** Gives the tokens of Python's fast tokenizers. The library splits each word; finding the words is ours. */
 export class Tokenizer {
   readonly maskId: number | undefined
+  readonly padId: number | undefined
   readonly unknownId: number | undefined
   readonly truncatesLeft: boolean
   private readonly library: LibraryTokenizer
@@ -49,6 +50,7 @@ export class Tokenizer {
     )
     this.addedIds = new Map(added.map(({ content, id }) => [content, id]))
     this.maskId = this.idOf(tokenText(settings.mask_token))
+    this.padId = this.idOf(tokenText(settings.pad_token))
     this.unknownId = this.library.model.unk_token_id
     // The library marks a pair's second text for RoBERTa too, which has no embedding for that.
     this.marksSecondText =
@@ -96,8 +98,20 @@ export class Tokenizer {
 
   /** One token as text, with no space around it. */
   decode(id: number): string {
-    const added = [...this.addedIds].find(([, addedId]) => addedId === id)
-    return added?.[0] ?? this.library.decode([id], { clean_up_tokenization_spaces: false }).trim()
+    return this.addedToken(id) ?? this.library.decode([id], { clean_up_tokenization_spaces: false }).trim()
+  }
+
+  /** One token as the vocabulary spells it: "##ish", "Ġgood". */
+  piece(id: number): string {
+    return this.addedToken(id) ?? this.library.id_to_token(id)!
+  }
+
+  idOf(piece: string): number | undefined {
+    return this.addedIds.get(piece) ?? this.library.token_to_id(piece)
+  }
+
+  private addedToken(id: number): string | undefined {
+    return [...this.addedIds].find(([, addedId]) => addedId === id)?.[0]
   }
 
   private normalize(text: Aligned): Aligned {
@@ -106,10 +120,6 @@ export class Tokenizer {
 
   private pieces(word: string): number[] {
     return this.library.model([word]).map((piece) => this.library.token_to_id(piece) ?? this.requiredUnknown(word))
-  }
-
-  private idOf(token: string): number | undefined {
-    return this.addedIds.get(token) ?? this.library.token_to_id(token)
   }
 
   private requiredId(token: string): number {

@@ -1,6 +1,8 @@
 import type { Framed, Tokenizer } from './tokenizer.js'
 
 export interface Encoded extends Framed {
+  /** How many tokens of each text are left. */
+  lengths: number[]
   truncated: boolean
 }
 
@@ -14,7 +16,8 @@ export function encode(tokenizer: Tokenizer, input: string | readonly string[], 
   const kept = texts.map((ids, index) =>
     tokenizer.truncatesLeft ? ids.slice(Math.max(0, ids.length - lengths[index]!)) : ids.slice(0, lengths[index]),
   )
-  return { ...tokenizer.frame(...kept), truncated: texts.some((ids, index) => ids.length > lengths[index]!) }
+  const truncated = texts.some((ids, index) => ids.length > lengths[index]!)
+  return { ...tokenizer.frame(...kept), lengths: kept.map((ids) => ids.length), truncated }
 }
 
 /** The longer text gives way first, down to half of the room. */
