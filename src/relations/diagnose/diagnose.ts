@@ -1,0 +1,132 @@
+import { SAMPLE_SIZE } from '../../cases/sampling.js'
+import type { Plan } from '../../checks/plan.js'
+import { currentContext } from '../../core/context.js'
+import { ModelSpecsError } from '../../core/errors.js'
+import { is, type Rule, validateOptions } from '../../core/options.js'
+import { runGatedCheck } from '../../gate/gated-check.js'
+import type { Run } from '../../gate/records.js'
+import { type ModelLike, modelOnBackend, unwrapModel } from '../../models/model.js'
+import { type AttackChoice, attackFor, attackRules } from '../attack/attack-plan.js'
+import { evaluate, type Scores } from '../evaluate.js'
+import type { JournalOptions } from '../journal.js'
+import { naOf } from '../judge.js'
+import { listRelations } from '../labels.js'
+import { type AnyRow, assertRows, type RelationModel, type RelationRow } from '../row.js'
+import { findRules, maskByRules, type Rules } from '../selection-bias.js'
+import { sampleRows } from '../sets.js'
+import { type Bench, DIAGNOSES } from './diagnoses.js'
+import { remembering } from './remembering.js'
+
+export interface DiagnoseOptions extends Omit<AttackChoice, 'entities'>, Pick<JournalOptions, 'journal'> {
+  /** Diagnoses this many rows, chosen by the seed. Default: all. */
+  sample?: number
+  /** How many of those are attacked and attributed, which takes far longer. Default 200. */
+  costlySample?: number
+  /** Default: found in `trainOn`, else in the rows themselves. */
+  rules?: Rules
+  /** The class for "no relation". Default: as for `evaluate()`. */
+  na?: string
+  seed?: number
+  /** Is told how far the run is, in diagnoses. */
+  onProgress?(done: number, total: number): void
+}
+
+/** One line of the table: the scores of some changed rows, beside those of the rows that they came from. */
+export interface Comparison {
+  id: string
+  capability: string
+  name: string
+  original: Scores
+  diagnosed: Scores
+  rows: readonly AnyRow[]
+}
+
+export interface Report {
+  model: string
+  /** How many rows were diagnosed, and the scores on them. */
+  rows: number
+  scores: Scores
+  comparisons: Comparison[]
+  /** The diagnoses that had nothing to work on. Those that broke off are in `run.errors`. */
+  notRun: { name: string; reason: string }[]
+  rules: Rules
+  /** The same diagnoses as checks, with their cases. */
+  run: Run
+}
+
+const optionRules: Record<keyof DiagnoseOptions, Rule> = {
+  attack: attackRules.attack,
+  trainOn: attackRules.trainOn,
+  strict: attackRules.strict,
+  maxQueries: attackRules.maxQueries,
+  journal: is.path,
+  sample: SAMPLE_SIZE,
+  costlySample: SAMPLE_SIZE,
+  rules: is.object,
+  na: is.string,
+  seed: is.integer,
+  onProgress: is.function,
+}
+
+/** Runs all five diagnoses. One that breaks off is listed in `run.errors`, and the others go on. */
+export async function diagnose(
+  given: RelationModel,
+  all: readonly RelationRow[],
+  options: DiagnoseOptions = {},
+): Promise<Report> {
+  validateOptions('diagnose()', options, optionRules)
+  assertRows('diagnose()', all)
+  const { sample, costlySample = 200, seed = currentContext().seed, journal, onProgress } = options
+  const rows = sampleRows(all, sample, seed)
+  const rules = options.rules ?? findRules(options.trainOn ?? all)
+  const attack = { attack: attackFor(options), maxQueries: options.maxQueries }
+  // Rules that do not fit the rows should not wait for the slow diagnoses to be refused.
+  maskByRules(rows, rules)
+  const { name, backend } = unwrapModel(given)
+  const model = modelOnBackend(name, undefined, remembering(backend))
+  const na = await naOf(model, listRelations(all), options.na)
+  const score = (some: readonly AnyRow[]): Promise<Scores> => evaluate(model, some, { na })
+
+  const run: Run = { formatVersion: 1, checks: [], errors: [] }
+  const report: Report = {
+    model: name,
+    rows: rows.length,
+    scores: await score(rows),
+    comparisons: [],
+    notRun: [],
+    rules,
+    run,
+  }
+  const shared = { model, rows, few: sampleRows(rows, costlySample, seed), na, rules, attack, journal }
+  for (const [index, { run: find, ...diagnosis }] of DIAGNOSES.entries()) {
+    const place = {
+      file: 'relations',
+      capability: diagnosis.capability,
+      name: `${diagnosis.capability} > ${diagnosis.name}`,
+    }
+    const bench: Bench = {
+      ...shared,
+      options: { seed, reportOnly: true },
+      onProgress: (done, total) => onProgress?.(index + Math.floor((100 * done) / total) / 100, DIAGNOSES.length),
+      async check(plan) {
+        const { record } = await runGatedCheck(model as ModelLike<unknown>, plan as Plan<unknown>, place)
+        run.checks.push({ ...record, budget: null, missed: [] })
+        return record
+      },
+    }
+    onProgress?.(index, DIAGNOSES.length)
+    try {
+      const found = await find(bench)
+      if ('notRun' in found) report.notRun.push({ name: diagnosis.name, reason: found.notRun })
+      else {
+        const [original, diagnosed] = [await score(found.original), await score(found.diagnosed)]
+        report.comparisons.push({ ...diagnosis, original, diagnosed, rows: found.diagnosed })
+      }
+    } catch (error) {
+      if (!(error instanceof ModelSpecsError)) throw error
+      run.errors.push({ ...place, message: error.message })
+    }
+  }
+  if (report.notRun.length > 0) run.partial = report.notRun.map(({ name, reason }) => `${name}: ${reason}`).join('; ')
+  return report
+}
