@@ -1,6 +1,6 @@
 import { ModelSpecsError } from '../core/errors.js'
 import { is, validateOptions } from '../core/options.js'
-import { judge, naOf, type ProgressOptions, progressRules } from './judge.js'
+import { type Judged, judge, naOf, type ProgressOptions, progressRules } from './judge.js'
 import { type AnyRow, assertAnyRows, type RelationModel } from './row.js'
 
 export interface Scores {
@@ -28,9 +28,13 @@ export async function evaluate(
   assertAnyRows('evaluate()', rows)
   if (rows.length === 0)
     throw new ModelSpecsError('evaluate() got no rows. Check the file or the step that they come from.')
-  const { predictions, right } = await judge(model, rows, options)
+  const judged = await judge(model, rows, options)
+  const seen = [...rows.map(({ relation }) => relation), ...judged.predictions.map(({ label }) => label)]
+  return scoresOf(rows, judged, await naOf(model, seen, options.na))
+}
+
+export function scoresOf(rows: readonly AnyRow[], { predictions, right }: Judged, na: string | undefined): Scores {
   const [gold, answers] = [rows.map(({ relation }) => relation), predictions.map(({ label }) => label)]
-  const na = await naOf(model, [...gold, ...answers], options.na)
   const found = gold.filter((relation, index) => right[index] && relation !== na).length
   const [given, wanted] = [answers, gold].map((labels) => labels.filter((label) => label !== na).length)
   return {

@@ -7,9 +7,9 @@ import { runGatedCheck } from '../../gate/gated-check.js'
 import type { Run } from '../../gate/records.js'
 import { type ModelLike, modelOnBackend, unwrapModel } from '../../models/model.js'
 import { type AttackChoice, attackFor, attackRules } from '../attack/attack-plan.js'
-import { evaluate, type Scores } from '../evaluate.js'
+import { type Scores, scoresOf } from '../evaluate.js'
 import type { JournalOptions } from '../journal.js'
-import { naOf } from '../judge.js'
+import { judge, naOf } from '../judge.js'
 import { listRelations } from '../labels.js'
 import { type AnyRow, assertRows, type RelationModel, type RelationRow } from '../row.js'
 import { findRules, maskByRules, type Rules } from '../selection-bias.js'
@@ -77,6 +77,8 @@ export async function diagnose(
   validateOptions('diagnose()', options, optionRules)
   assertRows('diagnose()', all)
   const { sample, costlySample = 200, seed = currentContext().seed, journal, onProgress } = options
+  if (all.length === 0)
+    throw new ModelSpecsError('diagnose() got no rows. Check the file or the step that they come from.')
   const rows = sampleRows(all, sample, seed)
   const rules = options.rules ?? findRules(options.trainOn ?? all)
   const attack = { attack: attackFor(options), maxQueries: options.maxQueries }
@@ -84,8 +86,9 @@ export async function diagnose(
   maskByRules(rows, rules)
   const { name, backend } = unwrapModel(given)
   const model = modelOnBackend(name, undefined, remembering(backend))
-  const na = await naOf(model, listRelations(all), options.na)
-  const score = (some: readonly AnyRow[]): Promise<Scores> => evaluate(model, some, { na })
+  const answers = (await judge(model, rows)).predictions.map(({ label }) => label)
+  const na = await naOf(model, [...listRelations(all), ...answers], options.na)
+  const score = async (some: readonly AnyRow[]): Promise<Scores> => scoresOf(some, await judge(model, some), na)
 
   const run: Run = { formatVersion: 1, checks: [], errors: [] }
   const report: Report = {

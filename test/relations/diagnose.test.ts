@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest'
+import { check } from '../../src/index.js'
+import {
+  diagnose,
+  entityOnlyCases,
+  findRules,
+  maskByRules,
+  maskEntities,
+  relationGroups,
+} from '../../src/relations/index.js'
+import { planted, readsCue, readsEntities, row } from './rows.js'
+
+const rows = [...planted, row('Then <Nobody> saw the large firm {Acme} .', 'NA')]
+const options = { attack: 'deepWordBug', maxQueries: 30 } as const
+const f1Of = ({ comparisons }) => Object.fromEntries(comparisons.map(({ id, diagnosed }) => [id, diagnosed.microF1]))
+
+test('a model that reads only the entities is exposed by the fifth diagnosis, and not by the fourth', async () => {
+  const report = await diagnose(readsEntities, rows, options)
+  expect(report.scores.microF1).toBe(1)
+  expect(f1Of(report)).toMatchObject({ 'only-entities': 1, 'mask-random': 0, 'mask-rules': 1, attack: 1 })
+  expect(report.notRun).toContainEqual({ name: 'debiased set', reason: 'the entities alone give every answer' })
+  expect(report.run.errors).toEqual([])
+})
+
+test('a model that reads one cue word is exposed by the fourth, and not by the fifth', async () => {
+  const report = await diagnose(readsCue, rows, options)
+  expect(report.rules.founded.rules).toContain('started')
+  expect(f1Of(report)).toMatchObject({
+    'mask-rules': 0,
+    'only-entities': 0,
+    'mask-random': 1,
+    debiased: 1,
+    'perturb-entities': 1,
+  })
+  // Occlusion finds the cue, and without it the model rightly sees no relation.
+  const counterfactual = report.comparisons.find(({ id }) => id === 'counterfactual')
+  expect(counterfactual.diagnosed.accuracy).toBe(1)
+  expect(counterfactual.rows[0]).toEqual(row('Then <Person0> the large firm {Acme} .', 'NA'))
+  expect(report.run.checks.map(({ kind }) => kind).join(' ')).toBe('inv inv inv adversarial mft inv mft inv inv mft')
+})
+
+test('the same as specs with budgets', async () => {
+  const rules = findRules(rows)
+  const [masked, nameless] = [
+    await relationGroups(planted, (one) => maskByRules(one, rules)),
+    await relationGroups(planted, maskEntities),
+  ]
+  const budget = { maxFailureRate: 0.1 }
+  const verdicts = async (model) =>
+    [
+      await check.inv(model, masked, budget),
+      await check.inv(model, nameless, budget),
+      await check.mft(model, entityOnlyCases(rows), budget),
+    ].map(({ passed }) => passed)
+  expect(await verdicts(readsCue)).toEqual([false, true, true])
+  expect(await verdicts(readsEntities)).toEqual([true, false, false])
+})
+
+test('a diagnosis that cannot run is listed, and the others go on', async () => {
+  const { run, notRun, comparisons } = await diagnose(readsCue, planted, { attack: 'hotFlip', sample: 8 })
+  expect(run.errors).toMatchObject([{ capability: 'adversarial', message: expect.stringContaining('needs gradients') }])
+  expect(notRun).toContainEqual({ name: 'key word deleted', reason: 'there is no NA class' })
+  expect(comparisons.at(-1).rows).toHaveLength(8)
+})
