@@ -52,7 +52,8 @@ test('diagnose prints the table, and writes the report and the rows behind each 
     code: 2,
     output: expect.stringMatching(/only entities.*under attack: .*needs gradients/s),
   })
-  expect(has('.model-specs/relations/attack.jsonl')).toBe(false)
+  for (const stale of ['attack.jsonl', 'attributions.partial'])
+    expect(has(`.model-specs/relations/${stale}`)).toBe(false)
 })
 
 test.each([
@@ -117,11 +118,12 @@ test('the steps on a checkpoint, whose outputs rel2id names', async () => {
 })
 
 test('help, bad flags, and files that must not be replaced', async () => {
-  const { run, read } = project({ 'mine.jsonl': 'mine', 'out/run.json': 'mine' })
+  const { run, read } = project({ 'mine.jsonl': 'mine', 'none.jsonl': '', 'out/run.json': 'mine' })
   expect((await run('--help')).stdout).toContain('mask-frequency <...files>')
   expect((await run('attack --help')).stdout).toContain('--max-queries')
   for (const [words, message] of [
     ['atack ROWS', 'Did you mean "attack"?'],
+    ['merge none.jsonl', 'There are no rows in none.jsonl'],
     ['evaluate ROWS', 'needs --model <model>'],
     ['merge ROWS --ratio 1', 'See model-specs relations merge --help'],
     ['perturb ROWS --parts head', '--parts must be a list of "sent1"'],

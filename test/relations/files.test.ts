@@ -71,7 +71,6 @@ describe('rows', () => {
     [`[${line},{"token":["a"],"subj_start":0}]`, 'Row 2 has undefined as "subj_end"'],
     [`${line}\n${line.slice(0, -1)}\n`, /Line 2 is not valid JSON.* Mend it\.$/],
     [`${line}\n<<<<<<< HEAD\n${line}`, 'Line 2 is not valid JSON'],
-    ['\n', 'The file has no rows'],
   ])('a bad file is named with its line: %#', async (content, message) => {
     await expect(readRelations(saved(content))).rejects.toThrow(message)
     await expect(readRelations(saved(content))).rejects.toThrow('data.txt: ')

@@ -1,6 +1,6 @@
 import { cac } from 'cac'
 import { ModelSpecsError } from '../../core/errors.js'
-import { nearest, show } from '../../core/show.js'
+import { nearest, show, showList } from '../../core/show.js'
 import { moduleChoice } from '../../core/user-module.js'
 import { readRelations } from '../../relations/files/rows.js'
 import type { RelationRow } from '../../relations/row.js'
@@ -46,6 +46,8 @@ async function runStep(name: string, step: Step, files: string[], given: Flags):
   const flags = valuesOf(`${COMMAND} ${name}`, step, given)
   const read: RelationRow[][] = []
   for (const file of files) read.push(await readRelations(file))
+  if (read.every(({ length }) => length === 0))
+    throw new ModelSpecsError(`There are no rows in ${showList(files)}. Check the step that wrote them.`)
   // A diagnosis takes its own sample, once it has found the rules in all the rows.
   const sample = name === 'diagnose' ? undefined : (flags.sample as number | undefined)
   const rows = sampleRows(read.flat(), sample, (flags.seed as number | undefined) ?? 0)

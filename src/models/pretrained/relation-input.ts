@@ -37,6 +37,10 @@ export function isPieceInput(input: unknown): input is PieceInput {
   return isRecord(input) && input.bert_token !== undefined
 }
 
+export function isPadding(piece: string): boolean {
+  return piece === '[PAD]' || piece === '<pad>'
+}
+
 /** Whether the value is meant as a relation's input. `faultInInput` says whether it is a sound one. */
 export function looksLikeRelation(input: unknown): input is RelationInput | PieceInput {
   return isPieceInput(input) || (isRecord(input) && 'h' in input && 't' in input)
@@ -89,7 +93,7 @@ export function interleave<T>(parts: readonly (readonly T[])[], markers: readonl
 /** "The ⟦kettle⟧ is in the ⟪cupboard⟫" for reports, or `undefined` for any other kind of input. */
 export function relationText(input: unknown): string | undefined {
   if (!looksLikeRelation(input) || faultInInput(input)) return undefined
-  if (isPieceInput(input)) return input.bert_token.filter((piece) => !/^(\[PAD\]|<pad>)$/.test(piece)).join(' ')
+  if (isPieceInput(input)) return input.bert_token.filter((piece) => !isPadding(piece)).join(' ')
   const { parts, cuts } = split(input)
   const marks = cuts.map((cut) => '⟦⟧⟪⟫'[cut]!)
   return joinUnits(input, interleave(parts, marks)).replace(/(?<=[⟦⟪]) | (?=[⟧⟫])/g, '')

@@ -1,5 +1,7 @@
 import { settingsOf } from '../../checks/options.js'
 import { is, validateOptions } from '../../core/options.js'
+import { counted } from '../../core/show.js'
+import { warn } from '../../core/warn.js'
 import { relationCases } from '../cases.js'
 import { type JournalOptions, journalRules, runResumably } from '../journal.js'
 import { judge } from '../judge.js'
@@ -27,9 +29,11 @@ export async function attackRows(
   const settings = settingsOf(owner, plan.options, false)
   const { runner } = await judge(model, rows)
   const { name, constraints } = attack
+  const untouched: string[] = []
 
   async function work(some: RelationRow[]): Promise<(RelationRow | null)[]> {
     const verdicts = await plan.judge(relationCases(some), runner, settings)
+    for (const { outcome, example } of verdicts) if (outcome === 'skip') untouched.push(example.reason!)
     return verdicts.map(({ example: { variant } }, index) =>
       variant ? { ...variant, relation: some[index]!.relation } : null,
     )
@@ -45,5 +49,7 @@ export async function attackRows(
     seed: settings.seed,
   }
   const found = await runResumably({ items: rows, settings: decisive, size: jobs, work }, options)
+  if (untouched.length > 0)
+    warn(`${counted(untouched.length, 'row')} not attacked: ${[...new Set(untouched)].join('; ')}.`)
   return found.filter((row) => row !== null)
 }

@@ -3,12 +3,12 @@ import { ModelSpecsError } from '../../core/errors.js'
 import { isRecord } from '../../core/json.js'
 import { is, type Rule, validateOptions } from '../../core/options.js'
 import { counted, show, showList } from '../../core/show.js'
-import { ENTITY_MARKERS } from '../../models/pretrained/relation-input.js'
+import { ENTITY_MARKERS, isPadding } from '../../models/pretrained/relation-input.js'
 import { NA_NAMES, naAmong } from '../labels.js'
 import { withoutWords, wordsIn } from '../parts.js'
 import { type AnyRow, assertRows, inputOf, type RelationRow } from '../row.js'
 import type { RowAttribution } from './attribute-rows.js'
-import { DEFAULT_LENGTH, isPadding, padded, wordsOfPieces } from './pieces.js'
+import { DEFAULT_LENGTH, padded, wordsOfPieces } from './pieces.js'
 
 export interface CounterfactualOptions {
   /** How many words to delete. Default 1. */

@@ -1,7 +1,7 @@
 import { ModelSpecsError } from '../../core/errors.js'
 import { validateOptions } from '../../core/options.js'
 import { pretrainedRules } from '../../models/pretrained/options.js'
-import { ENTITY_MARKERS, isPieceInput } from '../../models/pretrained/relation-input.js'
+import { ENTITY_MARKERS, isPadding, isPieceInput } from '../../models/pretrained/relation-input.js'
 import { cutPieces } from '../../models/pretrained/tokenizer/entity-markers.js'
 import { assertAnyRows, type PieceRow } from '../row.js'
 
@@ -12,8 +12,6 @@ const MAX_LENGTH = 8192
 const WORD_START = /^[Ġ▁]/
 const SPECIAL = /^\[[A-Z]+\]$|^<\/?[a-z]+>$/
 const ENDING = /^(s|t|d|m|ll|re|ve)$/i
-
-export const isPadding = (piece: string): boolean => piece === '[PAD]' || piece === '<pad>'
 
 /** A whole word, by the places of its pieces. */
 export interface PieceWord {

@@ -14,7 +14,7 @@ import { listRelations } from '../labels.js'
 import { type AnyRow, assertRows, type RelationModel, type RelationRow } from '../row.js'
 import { findRules, maskByRules, type Rules } from '../selection-bias.js'
 import { sampleRows } from '../sets.js'
-import { type Bench, DIAGNOSES } from './diagnoses.js'
+import { type Bench, PROBES } from './probes.js'
 import { remembering } from './remembering.js'
 
 export interface DiagnoseOptions extends Omit<AttackChoice, 'entities'>, Pick<JournalOptions, 'journal'> {
@@ -27,7 +27,7 @@ export interface DiagnoseOptions extends Omit<AttackChoice, 'entities'>, Pick<Jo
   /** The class for "no relation". Default: as for `evaluate()`. */
   na?: string
   seed?: number
-  /** Is told how far the run is, in diagnoses. */
+  /** Is told how far the run is, in lines of the table. */
   onProgress?(done: number, total: number): void
 }
 
@@ -41,7 +41,7 @@ export interface Comparison {
   rows: readonly AnyRow[]
 }
 
-export interface Report {
+export interface Diagnosis {
   model: string
   /** How many rows were diagnosed, and the scores on them. */
   rows: number
@@ -73,14 +73,15 @@ export async function diagnose(
   given: RelationModel,
   all: readonly RelationRow[],
   options: DiagnoseOptions = {},
-): Promise<Report> {
+): Promise<Diagnosis> {
   validateOptions('diagnose()', options, optionRules)
   assertRows('diagnose()', all)
   const { sample, costlySample = 200, seed = currentContext().seed, journal, onProgress } = options
   if (all.length === 0)
     throw new ModelSpecsError('diagnose() got no rows. Check the file or the step that they come from.')
   const rows = sampleRows(all, sample, seed)
-  const rules = options.rules ?? findRules(options.trainOn ?? all)
+  const noRules = Object.fromEntries(listRelations(all).map((relation) => [relation, { rules: [] }]))
+  const rules = options.rules ?? { ...noRules, ...findRules(options.trainOn ?? all) }
   const attack = { attack: attackFor(options), maxQueries: options.maxQueries }
   // Rules that do not fit the rows should not wait for the slow diagnoses to be refused.
   maskByRules(rows, rules)
@@ -91,7 +92,7 @@ export async function diagnose(
   const score = async (some: readonly AnyRow[]): Promise<Scores> => scoresOf(some, await judge(model, some), na)
 
   const run: Run = { formatVersion: 1, checks: [], errors: [] }
-  const report: Report = {
+  const report: Diagnosis = {
     model: name,
     rows: rows.length,
     scores: await score(rows),
@@ -101,29 +102,29 @@ export async function diagnose(
     run,
   }
   const shared = { model, rows, few: sampleRows(rows, costlySample, seed), na, rules, attack, journal }
-  for (const [index, { run: find, ...diagnosis }] of DIAGNOSES.entries()) {
+  for (const [index, { run: find, ...probe }] of PROBES.entries()) {
     const place = {
       file: 'relations',
-      capability: diagnosis.capability,
-      name: `${diagnosis.capability} > ${diagnosis.name}`,
+      capability: probe.capability,
+      name: `${probe.capability} > ${probe.name}`,
     }
     const bench: Bench = {
       ...shared,
       options: { seed, reportOnly: true },
-      onProgress: (done, total) => onProgress?.(index + Math.floor((100 * done) / total) / 100, DIAGNOSES.length),
+      onProgress: (done, total) => onProgress?.(index + Math.floor((100 * done) / total) / 100, PROBES.length),
       async check(plan) {
         const { record } = await runGatedCheck(model as ModelLike<unknown>, plan as Plan<unknown>, place)
         run.checks.push({ ...record, budget: null, missed: [] })
         return record
       },
     }
-    onProgress?.(index, DIAGNOSES.length)
+    onProgress?.(index, PROBES.length)
     try {
       const found = await find(bench)
-      if ('notRun' in found) report.notRun.push({ name: diagnosis.name, reason: found.notRun })
+      if ('notRun' in found) report.notRun.push({ name: probe.name, reason: found.notRun })
       else {
         const [original, diagnosed] = [await score(found.original), await score(found.diagnosed)]
-        report.comparisons.push({ ...diagnosis, original, diagnosed, rows: found.diagnosed })
+        report.comparisons.push({ ...probe, original, diagnosed, rows: found.diagnosed })
       }
     } catch (error) {
       if (!(error instanceof ModelSpecsError)) throw error

@@ -6,11 +6,11 @@ import { RUN_FILE, writeRun } from '../../gate/run-file.js'
 import { REPORT_FILE, writeReport } from '../../report/outputs.js'
 import { assertReplaceable, writeTarget } from '../../report/training/target.js'
 import { writeRelations } from '../files/rows.js'
-import type { Report } from './diagnose.js'
-import { DIAGNOSES } from './diagnoses.js'
+import type { Diagnosis } from './diagnose.js'
+import { PROBES } from './probes.js'
 
 const SCORES_FILE = 'scores.json'
-const FILES = [SCORES_FILE, RUN_FILE, REPORT_FILE, ...DIAGNOSES.map(({ id }) => `${id}.jsonl`)]
+const FILES = [SCORES_FILE, RUN_FILE, REPORT_FILE, ...PROBES.map(({ id }) => `${id}.jsonl`)]
 
 /** Throws if writing a diagnosis there would replace an input, or files that no diagnosis wrote. */
 export async function assertUsable(folder: string, inputs: readonly string[], force: boolean): Promise<void> {
@@ -26,11 +26,11 @@ export async function assertUsable(folder: string, inputs: readonly string[], fo
 }
 
 /** The scores, the run file, the page, and the rows behind each line of the table. Gives the page's path. */
-export async function writeDiagnosis(folder: string, { run, comparisons, ...rest }: Report): Promise<string> {
+export async function writeDiagnosis(folder: string, { run, comparisons, ...rest }: Diagnosis): Promise<string> {
   const lines = comparisons.map(({ rows, ...line }) => ({ ...line, rows: rows.length }))
   const scores = { formatVersion: 1, ...rest, comparisons: lines }
   await writeTarget(join(folder, SCORES_FILE), Buffer.from(`${JSON.stringify(scores)}\n`))
-  for (const { id } of DIAGNOSES) {
+  for (const { id } of PROBES) {
     const [path, found] = [join(folder, `${id}.jsonl`), comparisons.find((line) => line.id === id)]
     await (found ? writeRelations(path, found.rows) : rm(path, { force: true }))
   }
@@ -39,7 +39,7 @@ export async function writeDiagnosis(folder: string, { run, comparisons, ...rest
 }
 
 /** Original against diagnosed scores in per cent, for a terminal. */
-export function diagnosisTable({ model, rows, scores, comparisons, notRun }: Report): string {
+export function diagnosisTable({ model, rows, scores, comparisons, notRun }: Diagnosis): string {
   const figure = (rate: number): string => (100 * rate).toFixed(1)
   const both = (before: number, after: number): string => `${figure(before)} → ${figure(after).padStart(5)}`
   const lines = comparisons.map(({ id, capability, name, rows, original, diagnosed }, index) => [

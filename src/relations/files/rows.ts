@@ -16,7 +16,6 @@ export const formatRule = is.oneOf('token', 'text', 'tacred')
 /** The rows of an OpenNRE or TACRED file. For one that holds word pieces, write `readRelations<PieceRow>(path)`. */
 export async function readRelations<R extends AnyRow = RelationRow>(path: PathLike): Promise<R[]> {
   return readValues('readRelations()', path, ({ values }) => {
-    if (values.length === 0) throw new ModelSpecsError('The file has no rows. Check the step that wrote it.')
     return values.map(({ value }, index) => {
       const row = isTacred(value) ? fromTacred(value) : value
       const fault = (isTacred(value) ? faultInTacred(value) : undefined) ?? faultInRow(row)

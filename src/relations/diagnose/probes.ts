@@ -34,7 +34,8 @@ export interface Bench extends JournalOptions {
 /** The rows to score against each other, or why there are none. */
 export type Finding = { original: readonly RelationRow[]; diagnosed: readonly AnyRow[] } | { notRun: string }
 
-export interface Diagnosis {
+/** One line of the table. */
+export interface Probe {
   /** Names its file. */
   id: string
   capability: string
@@ -42,7 +43,7 @@ export interface Diagnosis {
   run(bench: Bench): Promise<Finding>
 }
 
-export const DIAGNOSES: readonly Diagnosis[] = [
+export const PROBES: readonly Probe[] = [
   perturbed('entities', 'entities perturbed', ['ent1', 'ent2']),
   perturbed('between', 'words between perturbed', ['sent2']),
   perturbed('all', 'all parts perturbed', undefined),
@@ -80,7 +81,7 @@ export const DIAGNOSES: readonly Diagnosis[] = [
   { id: 'debiased', capability: 'semantic bias', name: 'debiased set', run: debiased },
 ]
 
-function perturbed(id: string, name: string, parts: Part[] | undefined): Diagnosis {
+function perturbed(id: string, name: string, parts: Part[] | undefined): Probe {
   async function run(bench: Bench): Promise<Finding> {
     const families: Family[] = []
     for (const row of bench.rows) {
