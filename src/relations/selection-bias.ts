@@ -1,3 +1,4 @@
+import { nameKey } from '../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { compareText, isRecord } from '../core/json.js'
 import { is, validateOptions } from '../core/options.js'
@@ -59,7 +60,7 @@ export function maskByRules(
 export function weighRows(rows: readonly RelationRow[], rules: Rules): RelationRow[] {
   return ruleWordsIn('weighRows()', rows, rules).map((words, index) => ({
     ...rows[index]!,
-    weight: 0.5 ** new Set(words.map(({ text }) => text.toLowerCase())).size,
+    weight: 0.5 ** new Set(words.map(({ text }) => nameKey(text))).size,
   }))
 }
 
@@ -77,8 +78,8 @@ function ruleWordsIn(owner: string, rows: readonly RelationRow[], rules: Rules):
     throw new ModelSpecsError(`${owner}: the rules ${fault}. Make them with findRules() or await readRules(path).`)
   return rows.map((row) => {
     if (!Object.hasOwn(rules, row.relation)) throw missingRules(row.relation, Object.keys(rules))
-    const listed = rules[row.relation]!.rules.map((word) => word.toLowerCase())
-    return wordsIn(row).filter(({ text }) => listed.includes(text.toLowerCase()))
+    const listed = rules[row.relation]!.rules.map(nameKey)
+    return wordsIn(row).filter(({ text }) => listed.includes(nameKey(text)))
   })
 }
 

@@ -172,7 +172,7 @@ describe('selection bias', () => {
     expect(findRules(rows, { count: 1 }).a.rules).toEqual(['spans'])
   })
 
-  const rules = { in: { rules: ['Bridge', 'spans'] }, NA: { rules: ['the'] } }
+  const rules = { in: { rules: [' Bridge ', 'spans'] }, NA: { rules: ['the'] } }
   const bridge = row('the <Long Bridge> spans {it} as a bridge')
 
   test("only the row's own rules are masked, and not within an entity", () => {
