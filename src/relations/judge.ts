@@ -29,7 +29,7 @@ export interface Judged {
 export async function judge(
   model: RelationModel,
   rows: readonly AnyRow[],
-  { onProgress }: ProgressOptions = {},
+  { onProgress, quiet }: ProgressOptions & { quiet?: boolean } = {},
 ): Promise<Judged> {
   const runner = await runnerFor(model)
   for (const { relation } of rows) runner.labels.expect(relation)
@@ -41,7 +41,8 @@ export async function judge(
   }
   runner.labels.verify()
   const { truncated } = runner.usage
-  if (truncated > 0) warn(`${counted(truncated, 'row')} cut to the length of ${show(runner.name)}, context first.`)
+  if (truncated > 0 && !quiet)
+    warn(`${counted(truncated, 'row')} cut to the length of ${show(runner.name)}, context first.`)
   const predictions = batches.flat()
   const right = predictions.map(({ label, invalid }, index) => invalid === undefined && label === rows[index]!.relation)
   return { runner, predictions, right }

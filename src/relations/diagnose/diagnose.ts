@@ -89,7 +89,8 @@ export async function diagnose(
   const model = modelOnBackend(name, undefined, remembering(backend))
   const answers = (await judge(model, rows)).predictions.map(({ label }) => label)
   const na = await naOf(model, [...listRelations(all), ...answers], options.na)
-  const score = async (some: readonly AnyRow[]): Promise<Scores> => scoresOf(some, await judge(model, some), na)
+  const score = async (some: readonly AnyRow[]): Promise<Scores> =>
+    scoresOf(some, await judge(model, some, { quiet: true }), na)
 
   const run: Run = { formatVersion: 1, checks: [], errors: [] }
   const report: Diagnosis = {
