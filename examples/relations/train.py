@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 import torch
+from tqdm import tqdm
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer, get_linear_schedule_with_warmup
 
 MARKERS = ["[unused0]", "[unused1]", "[unused2]", "[unused3]"]
@@ -21,7 +22,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("data", type=Path, nargs="+", help="files to train on")
     parser.add_argument("--validation", type=Path, help="rows that pick the best epoch; else 5%% of the data")
-    parser.add_argument("--rel2id", type=Path, help="the relations and their ids; else the model's, or the data's")
+    parser.add_argument("--rel2id", type=Path, help="the relations of a new head, in order; else the data's")
     parser.add_argument("--model", default="sentence-transformers/all-MiniLM-L6-v2", help="an encoder to start from")
     parser.add_argument("--output", type=Path, default=Path("checkpoint"), help="the folder for the best epoch")
     parser.add_argument("--metric", choices=["micro_f1", "accuracy"], default="micro_f1", help="what is best")
@@ -62,12 +63,12 @@ def load(name, labels):
 
 
 def choose_labels(args, rows):
-    if args.rel2id:
-        ids = json.loads(args.rel2id.read_text(encoding="utf-8-sig"))
-        return sorted(ids, key=ids.get)
     config = AutoConfig.from_pretrained(args.model)
     if hasattr(config, "entity_markers"):
         return [config.id2label[index] for index in range(config.num_labels)]
+    if args.rel2id:
+        ids = json.loads(args.rel2id.read_text(encoding="utf-8-sig"))
+        return sorted(ids, key=ids.get)
     return sorted({row["relation"] for row in rows})
 
 
@@ -125,7 +126,7 @@ def main():
     rows, validation = rows[held:], read(args.validation) if args.validation else rows[:held]
     labels = choose_labels(args, rows + validation)
     if unknown := {row["relation"] for row in rows + validation} - set(labels):
-        sys.exit(f"The data has relations that the model has not: {sorted(unknown)}. List them all in --rel2id.")
+        sys.exit(f"The model lacks the relations {sorted(unknown)}. Start from a plain encoder, with all in --rel2id.")
     if not validation or not any(row.get("weight", 1) for row in rows):
         sys.exit("There is no row to train on, or none to validate on.")
 
@@ -149,15 +150,17 @@ def main():
         done, best = state["done"], state["best"]
         for name, part in parts.items():
             part.load_state_dict(state[name])
-    elif (args.output / "config.json").exists() and not args.resume:
-        sys.exit(f"{args.output} already holds a model. Pass --resume, or another --output.")
+    elif (args.output / "config.json").exists():
+        fix = "Pass --resume, or" if state_file.exists() else "Choose"
+        sys.exit(f"{args.output} already holds a model. {fix} another --output.")
 
     for epoch in range(done + 1, args.epochs + 1):
         # Seeded by the epoch, so that a resumed run ends as an unbroken one does.
         shuffler = random.Random(f"{args.seed} {epoch}")
         torch.manual_seed(shuffler.getrandbits(32))
         model.train()
-        for inputs, gold, weights in batches(training, args.batch_size, tokenizer.pad_token_id, shuffler):
+        shuffled = batches(training, args.batch_size, tokenizer.pad_token_id, shuffler)
+        for inputs, gold, weights in tqdm(shuffled, f"Epoch {epoch}", steps // args.epochs, leave=False, disable=None):
             losses = torch.nn.functional.cross_entropy(logits_of(model, inputs), gold, reduction="none")
             (losses * weights).mean().backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
