@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The tables of docs/relations.md: trains two encoders, diagnoses them, retrains one and diagnoses it again.
+# For docs/relations.md: trains two encoders, diagnoses them, retrains one and diagnoses it again.
 # Usage: PYTHON=… test/bench/relations.sh <folder with semeval/ and fewrel16/> <empty folder>, after npm run build.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -10,7 +10,7 @@ step() { node "$root/dist/cli/main.js" relations "$@"; }
 train() { "${PYTHON:-python3}" "$root/examples/relations/train.py" --epochs "${EPOCHS:-1}" "$@"; }
 diagnose() {
   step diagnose "$data/$1/test.jsonl" --model "$2" --train-on "$data/$1/train.jsonl" \
-    --sample "${SAMPLE:-150}" --costly-sample "${COSTLY_SAMPLE:-40}" --output-dir "$2-diagnosis"
+    --sample "${SAMPLE:-100}" --costly-sample "${COSTLY_SAMPLE:-30}" --output-dir "$2-diagnosis"
 }
 
 train "$data/semeval/train.jsonl" --rel2id "$data/semeval/rel2id.json" --output semeval
