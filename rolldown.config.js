@@ -1,13 +1,18 @@
 import { readFileSync } from 'node:fs'
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
-const packages = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies })
+const packages = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
+})
 
 // Node takes over a millisecond for each module that it loads, so the package ships a few large ones.
 export default {
   input: {
     index: 'src/index.ts',
     'cli/main': 'src/cli/main.ts',
+    'relations/index': 'src/relations/index.ts',
     'vitest/plugin': 'src/vitest/plugin.ts',
     'vitest/setup': 'src/vitest/setup.ts',
   },

@@ -11,6 +11,7 @@ import { registerExplore } from './explore.js'
 import { registerExport } from './export.js'
 import { registerInit } from './init.js'
 import { parse } from './parse.js'
+import { registerRelations } from './relations.js'
 import { registerReport } from './report.js'
 import { registerSensitivity } from './sensitivity.js'
 
@@ -25,6 +26,7 @@ const COMMANDS = [
   registerAugment,
   registerExplore,
   registerSensitivity,
+  registerRelations,
   registerCache,
 ]
 

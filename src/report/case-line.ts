@@ -1,8 +1,7 @@
 import type { Example } from '../checks/result.js'
-import { inputText } from '../core/json.js'
 import { shorten } from '../core/show.js'
 import { wordDiff } from './word-diff.js'
-import { predictionText, reasonOf } from './words.js'
+import { predictionText, reasonOf, shownInput } from './words.js'
 
 const TEXT_LENGTH = 200
 const ANSWER_LENGTH = 80
@@ -37,9 +36,9 @@ export function noteOf({ expectation, reason }: CaseLine): string {
 }
 
 function caseText({ input, variant }: Example): string {
-  if (variant === undefined) return shorten(inputText(input), TEXT_LENGTH) || '""'
-  const pieces = wordDiff(inputText(input), inputText(variant))
-  const isLong = inputText(input).length > TEXT_LENGTH
+  if (variant === undefined) return shorten(shownInput(input), TEXT_LENGTH) || '""'
+  const pieces = wordDiff(shownInput(input), shownInput(variant))
+  const isLong = shownInput(input).length > TEXT_LENGTH
   const marked = pieces.map((piece, index) => {
     if ('same' in piece) return isLong ? around(piece.same, index > 0, index < pieces.length - 1) : piece.same
     const [from, to] = [shorten(piece.from, TEXT_LENGTH), shorten(piece.to, TEXT_LENGTH)]

@@ -1,9 +1,11 @@
 import { skipSentence } from '../checks/budget.js'
 import type { Example, Hotspot, Result } from '../checks/result.js'
+import { inputText } from '../core/json.js'
 import { scoreOf } from '../core/labels.js'
 import { counted, exactPercent, percent } from '../core/show.js'
 import type { Prediction } from '../core/types.js'
 import type { CheckRecord } from '../gate/records.js'
+import { relationText } from '../models/pretrained/relation-input.js'
 
 export { exactPercent, percent }
 
@@ -13,6 +15,11 @@ export type Status = 'passed' | 'failed' | 'reported'
 export function statusOf({ passed, reportOnly, expectedToMiss }: CheckRecord): Status {
   if (passed) return expectedToMiss && !reportOnly ? 'failed' : 'passed'
   return reportOnly || expectedToMiss ? 'reported' : 'failed'
+}
+
+/** An input as reports show it. Not yet escaped. */
+export function shownInput(input: unknown): string {
+  return relationText(input) ?? inputText(input)
 }
 
 /** "3.4% (2.0–5.6%)". */

@@ -75,7 +75,7 @@ export const FLAGS = {
     methodRules.tolerance,
   ),
   attributions: text('--attributions <file>', 'What the step attribute wrote for the same rows'),
-  count: flag('--count <words>', 'How many words (default: 1 to delete, 5 for a rule)', is.count),
+  count: flag('--count <count>', 'How many words (default: 1 to delete, 5 for a rule)', is.count),
   threshold: flag('--threshold <weight>', 'The least weight of a deleted word (default: 0.2)', is.rate),
   rules: text('--rules <file>', 'What the step rules wrote, with the true cues struck'),
   ratio: flag('--ratio <share>', 'The share of rows to mask (default: 1)', is.rate),

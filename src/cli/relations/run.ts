@@ -6,6 +6,7 @@ import { readRelations } from '../../relations/files/rows.js'
 import type { RelationRow } from '../../relations/row.js'
 import { sampleRows } from '../../relations/sets.js'
 import { type Flags, validateFlags } from '../data-flags.js'
+import { parse } from '../parse.js'
 import { progressBar } from '../progress.js'
 import { FLAGS, type FlagName } from './flags.js'
 import { Job, type Values } from './job.js'
@@ -21,7 +22,7 @@ export async function runRelations(argv: readonly string[]): Promise<void> {
     for (const key of flagsOf(step)) command.option(FLAGS[key].usage, FLAGS[key].help)
     command.action((files: unknown[], flags: Flags) => runStep(name, step, files.map(String), flags))
   }
-  const { args, options } = cli.parse(argv.toSpliced(argv.indexOf('relations', 2), 1), { run: false })
+  const { args, options } = parse(cli, argv.toSpliced(argv.indexOf('relations', 2), 1))
   if (options.help) return
   if (args[0] === undefined && !cli.matchedCommand) return cli.outputHelp()
   if (!cli.matchedCommand) {

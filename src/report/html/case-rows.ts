@@ -1,10 +1,9 @@
 import type { Example } from '../../checks/result.js'
-import { inputText } from '../../core/json.js'
 import { printable } from '../../core/show.js'
 import type { Prediction } from '../../core/types.js'
 import type { CheckRecord } from '../../gate/records.js'
 import { wordDiff } from '../word-diff.js'
-import { predictionText, reasonOf } from '../words.js'
+import { predictionText, reasonOf, shownInput } from '../words.js'
 
 const SCORES_SHOWN = 3
 
@@ -44,7 +43,7 @@ export function caseLists({ snapshot, failures, examples, total, failed, skipped
 
 function rowOf(example: Example): CaseRow {
   const { input, variant, prediction, variantPrediction, expected, meta } = example
-  const parts = variant === undefined ? [{ same: inputText(input) }] : wordDiff(inputText(input), inputText(variant))
+  const parts = variant === undefined ? [{ same: shownInput(input) }] : wordDiff(shownInput(input), shownInput(variant))
   const why = reasonOf(example)
   return {
     text: parts.map((part) => ('same' in part ? printable(part.same) : [printable(part.from), printable(part.to)])),
