@@ -26,7 +26,11 @@ export default {
       // The setup file, which unit tests load too, needs only the first. What is imported on demand stays apart.
       groups: [
         { name: 'core', test: /src[\\/]core[\\/]/, tags: ['$initial'], priority: 1 },
-        { name: 'library', test: /src[\\/](stats|models|cases|perturb|attacks|checks)[\\/]/, tags: ['$initial'] },
+        {
+          name: 'library',
+          test: /src[\\/](stats|models|cases|perturb|attacks|checks|explain)[\\/]/,
+          tags: ['$initial'],
+        },
       ],
     },
   },

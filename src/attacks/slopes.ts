@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff'
+import type { ArrayChange } from 'diff'
 import { ModelSpecsError } from '../core/errors.js'
 import { show } from '../core/show.js'
 import type { Prediction } from '../core/types.js'
@@ -39,10 +39,14 @@ export async function slopesOf(
     const weights = gradients.outputs.map((label) => (Number(label === right) - Number(label === wrong)) / count(label))
     return { ...gradients.encode(input as string | string[]), weights }
   })
+  const { diffArrays } = await import('diff')
   return (await gradients.of(requests)).map(({ rows }, index) => {
     const { ids, offsets } = requests[index]!
     const tokens = gradients.tokenizer.tokens(textIn(questions[index]!.input, field))
-    if (typeof field === 'object') return slopesInCommon(tokens, ids, rows)
+    if (typeof field === 'object') {
+      const own = tokens.map(({ id }) => id)
+      return slopesInCommon(tokens, diffArrays(own, [...ids]), rows)
+    }
     const first = offsets[Number(field ?? 0)] ?? ids.length
     const cut = gradients.tokenizer.truncatesLeft ? cutAtStart(tokens, ids.slice(first)) : 0
     return tokens
@@ -52,13 +56,14 @@ export async function slopesOf(
 }
 
 /** The model reads a view's words in the same order, with other tokens among them. */
-function slopesInCommon(tokens: readonly Token[], ids: readonly number[], rows: readonly Float32Array[]): Slope[] {
+function slopesInCommon(
+  tokens: readonly Token[],
+  changes: readonly ArrayChange<number>[],
+  rows: readonly Float32Array[],
+): Slope[] {
   const slopes: Slope[] = []
   let [token, row] = [0, 0]
-  for (const { added, removed, count } of diffArrays(
-    tokens.map(({ id }) => id),
-    [...ids],
-  )) {
+  for (const { added, removed, count } of changes) {
     for (let step = 0; step < count && !added && !removed; step++) {
       slopes.push({ ...tokens[token + step]!, gradient: rows[row + step]! })
     }
