@@ -10,6 +10,7 @@ export default defineConfig({
     exclude: ['test/{real,full,fixtures}/**'],
     testTimeout: 300_000,
     hookTimeout: 120_000,
+    maxWorkers: '100%',
     typecheck: { enabled: true, include: ['test/**/*.test-d.ts'] },
   },
 })

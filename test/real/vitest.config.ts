@@ -9,5 +9,6 @@ export default defineConfig({
     include: ['test/real/**/*.test.ts'],
     testTimeout: 600_000,
     hookTimeout: 600_000,
+    maxWorkers: '100%',
   },
 })

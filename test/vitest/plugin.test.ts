@@ -193,7 +193,7 @@ test('the summary counts cache hits, and the command shows and clears the cache'
     output: expect.stringContaining('Use one of echo'),
   })
   expect((await project.cli(['cache', 'clear'])).code).toBe(0)
-  expect((await project.cli(['cache'])).output).toContain('Nothing is cached')
+  expect((await project.cli(['cache'])).output).toContain('No predictions are cached')
   expect(await project.cli(['cahce'])).toMatchObject({
     code: 2,
     output: expect.stringContaining('Did you mean "cache"?'),
