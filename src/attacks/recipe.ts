@@ -32,6 +32,8 @@ export interface Recipe {
   /** Says what needs them: "the beam search". */
   needsScores?: string
   englishOnly?: boolean
+  /** An "a" or "an" changes with the word after it, and the two count as one change. */
+  mendsArticles?: boolean
 }
 
 export function validateAttackOptions(name: string, options: unknown, own: Record<string, OptionRule> = {}): void {
@@ -53,7 +55,7 @@ export function attackOf(recipe: Recipe, { strict = true, maxWordShare }: Attack
     if (englishOnly && !isEnglish(victim.original.text)) {
       return { end: 'untouched', reason: `not English, and attack.${name}() is English-only` }
     }
-    const space = await spaceOf(victim, transform, rules)
+    const space = await spaceOf(victim, transform, rules, recipe)
     if (space.slots.length === 0) return { end: 'untouched', reason: 'no word that the attack may change' }
     return outcomeOf(search, space, victim, strict)
   }

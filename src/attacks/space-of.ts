@@ -1,6 +1,7 @@
 import { pacer } from '../core/pace.js'
 import { createRandom } from '../core/random.js'
 import { type Span, words } from '../core/text.js'
+import { articleOf, mayBeLetter, slotAfter } from './articles.js'
 import type { Victim } from './attack.js'
 import { type Changes, type EditSpace, type Slot, slotOf, textWith } from './edit-space.js'
 import type { Rule } from './rules/rule.js'
@@ -18,7 +19,12 @@ export function wordsOf(text: string): Span[] {
 }
 
 /** The variants of a case that a transformation can make and the rules allow. */
-export async function spaceOf(victim: Victim, transform: Transform, rules: readonly Rule[]): Promise<EditSpace> {
+export async function spaceOf(
+  victim: Victim,
+  transform: Transform,
+  rules: readonly Rule[],
+  { mendsArticles = false }: { mendsArticles?: boolean } = {},
+): Promise<EditSpace> {
   const { text } = victim.original
   const all = wordsOf(text)
   const spared = new Uint8Array(text.length)
@@ -28,11 +34,17 @@ export async function spaceOf(victim: Victim, transform: Transform, rules: reado
   const pace = pacer()
   const seed = victim.random.int(0, 2 ** 31)
   const slots: Slot[] = []
-  for (const word of all.filter(({ start, end }) => !spared.subarray(start, end).includes(1))) {
+  const isFree = ({ start, end }: Span): boolean => !spared.subarray(start, end).includes(1)
+  for (const [index, word] of all.entries()) {
+    if (!isFree(word)) continue
     await pace()
     const { start, end } = word
     const candidates = await transform(word.text, { text, start, end, random: createRandom(seed, `${start}`) })
-    const slot = slotOf(word, candidateList(candidates))
+    const article = mendsArticles ? articleOf(text, word, all[index - 1]) : undefined
+    const list = candidateList(candidates)
+    const slot = article
+      ? slotAfter(article, isFree(article) && !mayBeLetter(text, article), word, list)
+      : slotOf(word, list)
     if (slot.candidate(0) !== undefined) slots.push(slot)
   }
 

@@ -65,7 +65,8 @@ export async function keepsConstraints(
         if (strict) {
           expect(changed.filter((word) => FACTS.includes(word))).toEqual([])
           const words = before.split(/[ /]+/).filter((word) => word !== '🙂')
-          expect(changed.length).toBeLessThanOrEqual(Math.max(1, 0.3 * words.length))
+          const mendsArticle = before.startsWith('a ') && after.startsWith('an ')
+          expect(changed.length - Number(mendsArticle)).toBeLessThanOrEqual(Math.max(1, 0.3 * words.length))
         }
         own({ before, after, changed, strict })
       }

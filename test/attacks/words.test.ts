@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
 import type { Attack } from '../../src/attacks/attack.js'
 import * as attack from '../../src/attacks/index.js'
+import { attackOf } from '../../src/attacks/recipe.js'
+import { ranked } from '../../src/attacks/search/ranked.js'
+import { framedSwaps } from '../../src/attacks/transforms/framed-swaps.js'
 import { nearSynonyms } from '../../src/attacks/transforms/near-synonyms.js'
 import { carefully } from '../../src/attacks/transforms/synonyms.js'
 import type { Transform } from '../../src/attacks/transforms/transform.js'
@@ -11,9 +14,9 @@ import { createRandom } from '../../src/core/random.js'
 import { changedWords, recorded } from './models.js'
 
 /** All that an attack asks a model that it cannot fool. */
-async function variantsOf(recipe: Attack, text: string) {
+async function variantsOf(recipe: Attack, text: string, protect?: string) {
   const { model, batches } = recorded(() => 'same')
-  await check.adversarial(model, [text], { attack: recipe, maxQueries: 300 })
+  await check.adversarial(model, [text], { attack: recipe, maxQueries: 300, protect })
   return batches.flat()
 }
 
@@ -123,12 +126,52 @@ test.each([
   { why: "WordNet's word that fits", text: 'the [sofa] sags', guesses: 'couch', has: 'couch' },
   { why: 'one that does not', text: 'the [sofa] sags', guesses: 'roof', lacks: 'couch' },
   { why: 'one with a far embedding', text: 'the [sofa] sags', guesses: 'couch', cosine: 0.3, lacks: 'couch' },
+  { why: 'a rare adjective of the same sense', text: 'it is [edible]', guesses: 'red', has: 'comestible' },
   { why: 'a guess that is no synonym', text: 'the [sofa] sags', guesses: 'roof couch', lacks: 'roof' },
   { why: 'an adverb that is an adjective too', text: 'it sells [well]', guesses: 'quickly good', lacks: 'good' },
 ])('vetted synonyms: $why', async ({ text, guesses, cosine, has, lacks }) => {
   const candidates = await candidatesOf(vetted(guesses, cosine), text)
   if (has) expect(candidates).toContain(has)
   else expect(candidates).not.toContain(lacks)
+})
+
+test('the rarest listed synonym is tried first', async () => {
+  const candidates = await candidatesOf(vetted(''), 'it was [ridiculous]')
+  expect(candidates.indexOf('risible')).toBeLessThan(candidates.indexOf('absurd'))
+  expect(candidates).toContain('risible')
+})
+
+test.each([
+  { text: 'it is [too] long', has: 'overly' },
+  { text: 'me [too], sadly' },
+  { text: 'far [too] long' },
+  { text: '[Very] tasty', has: 'Really' },
+  { text: 'it isn’t [very] tasty', has: 'especially', lacks: 'extremely' },
+  { text: 'the [very] end' },
+  { text: 'slow, [but] it works', has: 'yet' },
+  { text: 'nothing [but] trouble' },
+  { text: '[because] it rained', has: 'since' },
+  { text: '[because] of rain' },
+  { text: 'a [pretty] tasty pie', has: 'unlisted' },
+])('a framed swap needs its neighbours: $text', async ({ text, has, lacks }) => {
+  const candidates = await candidatesOf(
+    framedSwaps(() => 'unlisted'),
+    text,
+  )
+  if (has) expect(candidates).toContain(has)
+  else expect(candidates).toEqual([])
+  expect(candidates).not.toContain(lacks)
+})
+
+test.each([
+  { text: 'a big room', variants: ['a large room', 'an ample room'] },
+  { text: 'An "immense" room', variants: ['A "large" room', 'An "ample" room'] },
+  { text: 'a big room', protect: 'a', variants: ['a large room'] },
+  { text: 'plan A big', variants: ['plan A large'] },
+])('an article follows its word, unless it must stay: $text', async ({ text, protect, variants }) => {
+  const transform = (word: string) => (/big|immense/.test(word) ? ['large', 'ample'] : [])
+  const recipe = attackOf({ name: 'sizes', search: () => ranked, transform, rules: [], mendsArticles: true }, {})
+  expect(new Set(await variantsOf(recipe, text, protect))).toEqual(new Set([text, ...variants]))
 })
 
 test('the list of synonyms has only single words, and no row twice', () => {

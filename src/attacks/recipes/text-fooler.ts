@@ -4,6 +4,7 @@ import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.j
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
 import { ranked } from '../search/ranked.js'
+import { framedSwaps } from '../transforms/framed-swaps.js'
 import { nearSynonyms } from '../transforms/near-synonyms.js'
 import { CAREFUL_SWAPS, carefully, inflectedSynonyms } from '../transforms/synonyms.js'
 import { allOf, firstOf } from '../transforms/transform.js'
@@ -21,8 +22,9 @@ export function textFooler(options: AttackOptions & HelperOptions = {}): Attack 
   const listed = nearSynonyms(() => undefined)
   // A sentence's embedding hardly moves when its meaning is reversed, so the strict attack vets each word instead.
   const ours = {
-    transform: carefully(vettedSynonyms(helpers)),
-    rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, stopWords],
+    transform: framedSwaps(carefully(vettedSynonyms(helpers), { anyArticle: true })),
+    mendsArticles: true,
+    rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, { says: 'stop words stay, but for listed swaps' }],
   }
   const papers = {
     transform: allOf(listed, closeTo(firstOf(50, inflectedSynonyms(true)), helpers, WORD_COSINE)),

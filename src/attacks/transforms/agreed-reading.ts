@@ -17,15 +17,25 @@ const FORM_SHARES: Partial<Record<Form, number>> = {
   gerund: 0.05,
 }
 
+/** A word that is one part of speech this often needs no vote. */
+const NEARLY_ALWAYS = 0.95
+
 /**
  * The reading of a word that a masked language model's guesses for its place agree on. A tagger alone takes the verb
  * in "lacks charm" for a noun, and an attack seeks out such slips, since broken grammar fools a model.
  */
 export async function agreedReading(
   readings: readonly Reading[],
-  guesses: readonly Guess[],
+  guesses: () => Promise<readonly Guess[]>,
   context: WordContext,
 ): Promise<Reading | undefined> {
+  const usual = [...partShares(readings)].find(([, share]) => share >= NEARLY_ALWAYS)?.[0]
+  const part = usual ?? votedPart(readings, await guesses())
+  const agreed = readings.filter(({ partOfSpeech }) => partOfSpeech === part)
+  return (await readingsAt(context.text.slice(context.start, context.end), context, agreed))[0]
+}
+
+function votedPart(readings: readonly Reading[], guesses: readonly Guess[]): PartOfSpeech | undefined {
   const votes = new Map<PartOfSpeech, number>()
   for (const { word, probability } of guesses.filter((guess) => !isStopWord(guess.word)).slice(0, VOTERS)) {
     for (const [part, share] of partShares(readingsOf(word))) {
@@ -36,14 +46,11 @@ export async function agreedReading(
     .map(([part, share]) => ({ part, score: (votes.get(part) ?? 1e-9) * Math.sqrt(share) }))
     .sort((a, b) => b.score - a.score)
   const [best] = scores
-  if (!best || best.score < LEAST_VOTE * scores.reduce((sum, { score }) => sum + score, 0)) return undefined
-
-  const agreed = readings.filter(({ partOfSpeech }) => partOfSpeech === best.part)
-  return (await readingsAt(context.text.slice(context.start, context.end), context, agreed))[0]
+  return best && best.score >= LEAST_VOTE * scores.reduce((sum, { score }) => sum + score, 0) ? best.part : undefined
 }
 
 /** How often a word is each part of speech, by WordNet's tagged corpus. */
-function partShares(readings: readonly Reading[]): Map<PartOfSpeech, number> {
+export function partShares(readings: readonly Reading[]): Map<PartOfSpeech, number> {
   const uses = new Map<PartOfSpeech, number>()
   for (const { lemma, partOfSpeech, form } of readings) {
     const count = sensesOf(lemma, partOfSpeech).reduce((sum, sense) => sum + sense.count, 1)

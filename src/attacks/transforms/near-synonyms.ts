@@ -6,14 +6,19 @@ import { readingsAt } from './synonyms.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
 import { windowAround } from './window.js'
 
+/** Each word of a row such as "big, large, ?hefty" with the others. One after "?" only replaces. */
+export function substitutesIn(row: string): Map<string, string[]> {
+  const words = row.split(', ')
+  const othersOf = (word: string): string[] => words.flatMap((other) => (other === word ? [] : other.replace('?', '')))
+  return new Map(words.filter((word) => !word.startsWith('?')).map((word) => [word, othersOf(word)]))
+}
+
 /** Substitutes under "adjective dull". */
 const table = once(() => {
   const substitutes = new Map<string, string[]>()
   for (const row of readRows('attacks/near-synonyms', ['part', 'words'])) {
-    const words = row.words.split(', ')
-    for (const word of words.filter((entry) => !entry.startsWith('?'))) {
+    for (const [word, others] of substitutesIn(row.words)) {
       const key = `${row.part} ${word}`
-      const others = words.filter((other) => other !== word).map((other) => other.replace('?', ''))
       substitutes.set(key, [...(substitutes.get(key) ?? []), ...others])
     }
   }

@@ -120,13 +120,21 @@ function isInSetPhrase(word: string, context: WordContext): boolean {
   )
 }
 
-/** WordNet knows "might" and "despite" only as nouns. */
-const isGrammarWord = (word: string): boolean => MODALS.has(word) || PREPOSITIONS.has(word) || word === 'despite'
+/** WordNet has no synonym for these as they are mostly used: it knows "might" and "despite" only as nouns. */
+const isGrammarWord = (word: string): boolean =>
+  MODALS.has(word) || PREPOSITIONS.has(word) || /^(despite|another|several|every|make|makes|made|making)$/.test(word)
 
 /** Keeps of a transformation's words those that leave the sentence standing, and say no opposite. */
-export function carefully(transform: Transform): Transform {
+export function carefully(transform: Transform, { anyArticle = false } = {}): Transform {
   return async (word, context) => {
     if (isGrammarWord(word.toLowerCase()) || isInSetPhrase(word, context)) return undefined
+    return suiting(transform, { anyArticle })(word, context)
+  }
+}
+
+/** Keeps the words that suit an "a" or "an" before them, repeat no neighbour, and say no opposite. */
+export function suiting(transform: Transform, { anyArticle = false } = {}): Transform {
+  return async (word, context) => {
     const candidates = [...candidateList(await transform(word, context))]
     if (candidates.length === 0) return undefined
     const { before, after } = windowAround(context)
@@ -135,7 +143,7 @@ export function carefully(transform: Transform): Transform {
     const opposites = antonyms(word)
     return candidates.filter(
       (candidate) =>
-        (article === undefined || article === indefiniteArticle(candidate)) &&
+        (anyArticle || article === undefined || article === indefiniteArticle(candidate)) &&
         !nearby.has(candidate.toLowerCase()) &&
         !isNegation(candidate) &&
         !isNumber(candidate) &&

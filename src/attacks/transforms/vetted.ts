@@ -1,4 +1,5 @@
 import { type Reading, readingsOf } from '../../cases/inflection.js'
+import { sensesOf } from '../../cases/wordnet/database.js'
 import { matchCase } from '../../core/text.js'
 import type { Guess } from '../../models/pretrained/masked-lm.js'
 import { PREPOSITIONS } from '../../perturb/words/word-classes.js'
@@ -10,8 +11,9 @@ import { readingsAt, synonymsOfReadings } from './synonyms.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
 import { windowAround } from './window.js'
 
-const LEAST_LIKELIHOOD = 0.15
-const LEAST_COSINE = 0.5
+const LEAST_LIKELIHOOD = 0.08
+const SURE_LIKELIHOOD = 0.2
+const LEAST_COSINE = 0.4
 /** A word fits its place if it is among this many of the masked language model's guesses. */
 const MOST_GUESSES = 500
 /** As BAE has it. */
@@ -39,7 +41,7 @@ export function vettedSynonyms(helpers: Helpers): Transform {
     if (!readings.some((reading) => isListed(reading) || likelyOf(word, reading).length > 0)) return undefined
     let guessing: Promise<Guess[]> | undefined
     const guesses = (): Promise<Guess[]> => (guessing ??= helpers.guess(context, MOST_GUESSES))
-    const reading = readings.length === 1 ? readings[0] : await agreedReading(readings, await guesses(), context)
+    const reading = await agreedReading(readings, guesses, context)
     if (!reading) return undefined
 
     async function fitting(candidates: readonly string[]): Promise<string[]> {
@@ -48,11 +50,33 @@ export function vettedSynonyms(helpers: Helpers): Transform {
       return candidates.filter((candidate) => written.has(candidate.toLowerCase()))
     }
 
-    const listed = listedSynonyms(word, reading)
+    const listed = rarestFirst(listedSynonyms(word, reading))
     if (listed.length > 0) return leadsOn(reading, context) ? fitting(listed) : listed
-    const close = await closeTo(() => likelyOf(word, reading), helpers, LEAST_COSINE)(word, context)
-    return fitting([...candidateList(close)])
+    const close = [...candidateList(await closeTo(() => likelyOf(word, reading), helpers, LEAST_COSINE)(word, context))]
+    const sure = leadsOn(reading, context) ? [] : sureOf(word, reading)
+    return [...close.filter((other) => sure.includes(other)), ...(await fitting(close))]
   }
+}
+
+/**
+ * A rare word is never among the guesses, so an adjective or adverb of the very same sense needs none. Not one of the
+ * same stem: an embedding puts "suffocative" next to "suffocating" for its spelling alone.
+ */
+function sureOf(word: string, reading: Reading): string[] {
+  if (reading.partOfSpeech === 'noun' || reading.partOfSpeech === 'verb') return []
+  return synonymsOfReadings(word, [reading], false).flatMap(({ text, likelihood }) =>
+    likelihood >= SURE_LIKELIHOOD && !text.startsWith(word.slice(0, 4)) ? text : [],
+  )
+}
+
+/** A model has learnt least about rare words, so they show soonest whether a place matters to it. */
+function rarestFirst(words: readonly string[]): string[] {
+  const usesOf = (word: string): number =>
+    readingsOf(word)
+      .flatMap(({ lemma, partOfSpeech }) => sensesOf(lemma, partOfSpeech))
+      .reduce((sum, { count }) => sum + count + 1, 0)
+  const uses = new Map(words.map((word) => [word, usesOf(word)]))
+  return [...uses.keys()].sort((a, b) => uses.get(a)! - uses.get(b)!)
 }
 
 /** WordNet lacks some adjectives of the list, such as "fun". */
