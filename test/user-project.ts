@@ -48,6 +48,8 @@ export function userProject(files: Record<string, string>) {
           }),
       )
     })
+  const vitest = (args: string[] = [], env?: Record<string, string>) =>
+    node([join(vitestFolder, 'vitest.mjs'), 'run', ...args], env)
   const read = (path: string) => readFileSync(join(folder, path), 'utf8')
 
   return {
@@ -57,8 +59,12 @@ export function userProject(files: Record<string, string>) {
     json: (path: string) => JSON.parse(read(path)),
     has: (path: string) => existsSync(join(folder, path)),
     write: (more: Record<string, string>) => writeFiles(folder, more),
-    vitest: (args: string[] = [], env?: Record<string, string>) =>
-      node([join(vitestFolder, 'vitest.mjs'), 'run', ...args], env),
+    vitest,
+    /** The exit code, and the tests of the first file as Vitest's JSON report has them. */
+    async vitestTests(env?: Record<string, string>) {
+      const { code } = await vitest(['--reporter=json', '--outputFile=tests.json'], env)
+      return { code, tests: JSON.parse(read('tests.json')).testResults[0].assertionResults }
+    },
     cli: (args: string[], env?: Record<string, string>) =>
       node([join(builtPackage(), 'dist/cli/main.js'), ...args], env),
   }

@@ -50,8 +50,7 @@ export class Attempt {
 
   async run(runTest: () => Promise<void>): Promise<void> {
     const { task } = this
-    // Vitest sets the state back to "run" for a retry, and leaves it for a repeat.
-    if (task.result?.state === 'fail') failedRepeats.add(task)
+    if (followsFailedRepeat(task)) failedRepeats.add(task)
     if (!failedRepeats.has(task)) clearOutcomes(task.meta)
 
     // Vitest's own signal stays aborted in the retry after a timeout, so ours follows only a new abort.
@@ -125,6 +124,13 @@ export class Attempt {
     this.refuseToInvert()
     throw error
   }
+}
+
+/** Vitest 4 sets the state back to "run" only for a retry. Vitest 5 always does, and lists the attempts so far. */
+function followsFailedRepeat({ result, retry }: RunnerTestCase): boolean {
+  const last = (result as { attempts?: { state: string; retryIndex: number }[] } | undefined)?.attempts?.at(-1)
+  const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0
+  return result?.state === 'fail' || (last?.state === 'fail' && last.retryIndex >= retries)
 }
 
 function forgottenAwait({ kind, locate }: Call): Error {

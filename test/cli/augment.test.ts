@@ -100,7 +100,7 @@ test.each([
   { args: ['--with', 'typos', '--input', 'id'], says: '2 of 2 cases got no variant' },
   { args: ['--variants', '0'], says: '--variants must be a whole number of at least 1' },
   { args: ['--labels', 'good,bad'], says: 'Write old=new' },
-  { args: ['--delimiter', ' '], says: 'write tab or space' },
+  { args: ['--delimiter', ''], says: '--delimiter must be' },
   { args: ['--format', 'csv'], says: 'must end in .csv' },
 ])('augment $args writes nothing: $says', async ({ args, says }) => {
   const project = userProject(files)

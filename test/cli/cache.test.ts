@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { cac } from 'cac'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { registerCache } from '../../src/cli/cache.js'
+import { parse } from '../../src/cli/parse.js'
 import { withContext } from '../../src/core/context.js'
 import { trimCache } from '../../src/models/cache/folder.js'
 import { defineModel } from '../../src/models/define-model.js'
@@ -21,7 +22,7 @@ async function cacheOf(...names) {
   async function run(...args) {
     const cli = cac()
     registerCache(cli)
-    cli.parse(['node', 'model-specs', 'cache', ...args, '--output-dir', outputDir], { run: false })
+    parse(cli, ['node', 'model-specs', 'cache', ...args, '--output-dir', outputDir])
     await cli.runMatchedCommand()
     return log.mock.lastCall[0]
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { cac } from 'cac'
 import { expect, test, vi } from 'vitest'
 import { registerCompare } from '../../src/cli/compare.js'
+import { parse } from '../../src/cli/parse.js'
 import { registerReport } from '../../src/cli/report.js'
 import { AWKWARD_TEXTS, checkOf, range, runHolding, runOf } from '../report/sample-runs.js'
 import { tempFolder } from '../temp-folder.js'
@@ -23,7 +24,7 @@ async function run(line, runs = { base, head, both, empty: runOf([]), '.model-sp
   const home = process.cwd()
   process.chdir(folder)
   try {
-    cli.parse(['node', 'model-specs', ...line.split(' ')], { run: false })
+    parse(cli, ['node', 'model-specs', ...line.split(' ')])
     await cli.runMatchedCommand()
     const file = (name) => readFileSync(join(folder, name), 'utf8')
     return { stdout: write.mock.calls.map(([text]) => text).join(''), code: process.exitCode ?? 0, file }

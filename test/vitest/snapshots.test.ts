@@ -97,8 +97,8 @@ test('maxRegressionRate, alpha and reportOnly let some regressions through, and 
     test('reportOnly', gate({ reportOnly: true }))
     test.fails('known', gate({ maxFailureRate: 0 }))`)
   const statesWith = async (WRONG) => {
-    const { stdout } = await project.vitest(['--reporter=json'], { WRONG })
-    return JSON.parse(stdout).testResults[0].assertionResults.map(({ status }) => status)
+    const { tests } = await project.vitestTests({ WRONG })
+    return tests.map(({ status }) => status)
   }
   expect(await statesWith(TEN_OTHERS)).toEqual(['passed', 'passed', 'passed', 'failed'])
   expect(await statesWith(`0,1,2,3,4,5,6,7,8,9,${TEN_OTHERS},20`)).toEqual(['failed', 'failed', 'passed', 'failed'])

@@ -7,8 +7,7 @@ const projectOf = (body, files = {}) => userProject({ [SPEC]: spec(`${tone}\n${b
 
 /** Runs the tests in one process, and gives its exit code and each test's state and message. */
 async function statesOf(body) {
-  const { code, stdout } = await projectOf(body).vitest(['--reporter=json'])
-  const tests = JSON.parse(stdout).testResults[0].assertionResults
+  const { code, tests } = await projectOf(body).vitestTests()
   return {
     code,
     tests: tests.map(({ title, status, failureMessages }) => ({ title, status, message: failureMessages.join() })),
