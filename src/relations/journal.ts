@@ -1,4 +1,4 @@
-import { appendFile, readFile, truncate } from 'node:fs/promises'
+import { appendFile, readFile, rm, truncate } from 'node:fs/promises'
 import { hasCode, ModelSpecsError, messageOf } from '../core/errors.js'
 import { type PathLike, toPath, writeAtomically } from '../core/files.js'
 import { sha256 } from '../core/hash.js'
@@ -10,6 +10,8 @@ import { tryPythonJson } from '../models/python-json.js'
 import { type ProgressOptions, progressRules } from './judge.js'
 
 const FORMAT_VERSION = 1
+
+class OtherJobError extends ModelSpecsError {}
 
 export interface JournalOptions extends ProgressOptions {
   /** A file that keeps finished rows, so that the same call goes on where it was stopped. Delete it when done. */
@@ -45,6 +47,17 @@ export async function runResumably<T, R>(job: Job<T, R>, { journal, onProgress }
   return results
 }
 
+/** Runs a resumable step. If its journal is sound but of another job, it starts afresh. */
+export async function replacingOtherJob<T>(journal: PathLike | undefined, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step()
+  } catch (error) {
+    if (!(error instanceof ModelSpecsError && error.cause instanceof OtherJobError)) throw error
+    await rm(toPath(journal!))
+    return step()
+  }
+}
+
 async function open<R>(path: string, job: string, total: number): Promise<R[]> {
   const bytes = await readFile(path).catch((error: unknown) =>
     hasCode(error, 'ENOENT') ? undefined : Promise.reject(error),
@@ -58,7 +71,7 @@ async function open<R>(path: string, job: string, total: number): Promise<R[]> {
   const [header, ...lines] = bytes.toString('utf8', 0, whole).split('\n').slice(0, -1).map(tryPythonJson)
   if (!isRecord(header) || typeof header.formatVersion !== 'number') throw new ModelSpecsError('is no journal of ours')
   if (header.formatVersion > FORMAT_VERSION) throw new ModelSpecsError('is from a newer release')
-  if (header.job !== job) throw new ModelSpecsError('is from a run with other rows, options or another model')
+  if (header.job !== job) throw new OtherJobError('is from a run with other rows, options or another model')
   const damaged = lines.findIndex((line, index) => !isRecord(line) || !('result' in line) || index >= total)
   if (damaged >= 0) throw new ModelSpecsError(`is damaged at line ${damaged + 2}`)
   await truncate(path, whole)

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { check } from '../../src/index.js'
 import {
@@ -8,6 +10,7 @@ import {
   maskEntities,
   relationGroups,
 } from '../../src/relations/index.js'
+import { tempFolder } from '../temp-folder.js'
 import { planted, readsCue, readsEntities, row } from './rows.js'
 
 const rows = [...planted, row('Then <Nobody> saw the large firm {Acme} .', 'NA')]
@@ -54,6 +57,22 @@ test('the same as specs with budgets', async () => {
     ].map(({ passed }) => passed)
   expect(await verdicts(readsCue)).toEqual([false, true, true])
   expect(await verdicts(readsEntities)).toEqual([true, false, false])
+})
+
+test('the journal of another sample is replaced, and any other file is kept', async () => {
+  const journal = join(tempFolder(), 'attributions.partial')
+  const errorsWith = async (costlySample) =>
+    (await diagnose(readsCue, rows.slice(-6), { ...options, costlySample, journal })).run.errors
+  expect([await errorsWith(6), await errorsWith(3)]).toEqual([[], []])
+  writeFileSync(journal, 'notes')
+  expect(await errorsWith(3)).toMatchObject([{ message: expect.stringContaining('is no journal of ours') }])
+  expect(readFileSync(journal, 'utf8')).toBe('notes')
+})
+
+test('an attack that could try nothing does not pass for one that the model withstood', async () => {
+  const { comparisons, run } = await diagnose(readsEntities, [row('<Person0> of {Acme}', 'founded')], options)
+  expect(comparisons.map(({ id }) => id)).not.toContain('attack')
+  expect(run.errors.map(({ capability }) => capability)).toContain('adversarial')
 })
 
 test('a diagnosis that cannot run is listed, and the others go on', async () => {

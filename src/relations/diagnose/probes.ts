@@ -10,7 +10,7 @@ import { entityOnlyCases, type Family, groupsOf, relationCases } from '../cases.
 import { attributeRows } from '../counterfactual/attribute-rows.js'
 import { counterfactualRows } from '../counterfactual/counterfactual-rows.js'
 import { filterCorrect } from '../evaluate.js'
-import type { JournalOptions } from '../journal.js'
+import { type JournalOptions, replacingOtherJob } from '../journal.js'
 import type { Part } from '../parts.js'
 import { perturbRows } from '../perturb-rows.js'
 import { type AnyRow, inputOf, type RelationModel, type RelationRow } from '../row.js'
@@ -130,7 +130,8 @@ async function counterfactual({ model, few, na, options, check, journal, onProgr
     model,
     few.filter(({ relation }) => relation !== na),
   )
-  const attributions = await attributeRows(model, rows, { journal, onProgress })
+  // A slow diagnosis is often stopped and begun again with a smaller sample.
+  const attributions = await replacingOtherJob(journal, () => attributeRows(model, rows, { journal, onProgress }))
   const families = rows.map((row, index) => ({
     row,
     variants: counterfactualRows([row], [attributions[index]!], { na }),
