@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { integrate } from '../../src/explain/attribution/integrated-gradients.js'
 import { attribute, fromPretrained, mapLabels } from '../../src/index.js'
 import { runnerFor } from '../../src/models/model.js'
 import { tinyCheckpoint, tinyWeights } from '../models/pretrained/tiny-checkpoint.js'
@@ -29,6 +30,33 @@ describe('integrated gradients', () => {
     expect(fine.steps).toBeGreaterThan(rough.steps)
     expect(Math.abs(total(fine.pieces) / fine.change - 1)).toBeLessThanOrEqual(0.002)
     expect(impossible).toMatchObject({ steps: 512, converged: false })
+  })
+
+  /** One token with one dimension, whose logit is a known function of it. */
+  const along = (logit, slope) => {
+    const of = async (requests) =>
+      requests.map(({ embeddings: [at] }) => ({ logits: [logit(at)], rows: [[slope(at)]] }))
+    const gradients = { outputs: ['a'], width: 1, tokenizer: { piece: String }, embed: () => Float32Array.of(1), of }
+    return integrate(gradients, { ids: [0] }, 'a', {})
+  }
+
+  test.each([
+    { why: 'a small change after a wide swing takes more steps', change: 0.001, converged: true },
+    { why: 'no change after a wide swing stops at the limit', change: 0, converged: false },
+  ])('$why', async ({ change, converged }) => {
+    const found = await along(
+      (at) => at - at ** 3 + change * at,
+      (at) => 1 - 3 * at ** 2 + change,
+    )
+    expect(found.converged).toBe(converged)
+    expect(found.steps === 512).toBe(!converged)
+    expect(Math.abs(total(found.pieces) - change)).toBeLessThanOrEqual(0.00005)
+  })
+
+  test('a logit that stays takes no added step, and a gradient that is no number has not converged', async () => {
+    const [flat, broken] = [() => 0, (at) => 0 / at]
+    expect(await along(flat, flat)).toMatchObject({ steps: 8, converged: true })
+    expect(await along(flat, broken)).toMatchObject({ converged: false })
   })
 
   test('a word sums its pieces, in each text of a pair, as far as the model reads', async () => {

@@ -28,7 +28,7 @@ export interface Integral {
   change: number
   /** The steps that it took. */
   steps: number
-  /** False if 512 steps did not meet the tolerance. */
+  /** False if 512 steps did not meet the tolerance, or a gradient was not finite. */
   converged: boolean
 }
 
@@ -80,7 +80,8 @@ export async function integrate(
     const row = areas.subarray(index * width, (index + 1) * width)
     return { text: tokenizer.piece(id), score: sum(row), magnitude: sum(row.map(Math.abs)) }
   })
-  return { pieces, change, steps: points.length - 1, converged: rough.length === 0 }
+  const converged = rough.length === 0 && Number.isFinite(change + sum(areas))
+  return { pieces, change, steps: points.length - 1, converged }
 }
 
 /** The middles of the steps to halve next. None once the sum is right, and not just by large errors that cancel. */
