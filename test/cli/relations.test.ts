@@ -75,6 +75,21 @@ test.each([
   expect(read('out.jsonl')).toBe(read('whole.jsonl'))
 })
 
+test.skipIf(process.platform === 'win32')('a step ends even if its working directory is deleted', async () => {
+  const { run } = project({
+    'leaves.js': `import { mkdirSync, rmdirSync } from 'node:fs'
+      mkdirSync('gone')
+      process.chdir('gone')
+      rmdirSync(process.cwd())
+      setTimeout(() => process.kill(process.pid, 'SIGKILL'), 10_000).unref()
+      export { default } from './cue.js'`,
+  })
+  expect(await run('filter-correct ROWS --model leaves.js --output out/right.jsonl')).toMatchObject({
+    code: 2,
+    output: expect.stringContaining('Could not write "out/right.jsonl"'),
+  })
+})
+
 test('the steps on files', async () => {
   const { run, rows, json, read } = project()
   await run('convert ROWS --format tacred --output tacred.json')
