@@ -29,6 +29,7 @@ def parse_arguments():
     parser.add_argument("--epochs", type=int, default=3, help="passes over the data")
     parser.add_argument("--batch-size", type=int, default=32, help="rows in a step")
     parser.add_argument("--learning-rate", type=float, default=2e-4, help="2e-5 suits bert-base")
+    parser.add_argument("--freeze", type=int, help="for speed, leave the embeddings and this many layers as they are")
     parser.add_argument("--max-length", type=int, default=128, help="word pieces in a row")
     parser.add_argument("--seed", type=int, default=0, help="of the split, the order and the new weights")
     parser.add_argument("--resume", action="store_true", help="go on after the last finished epoch in --output")
@@ -40,9 +41,13 @@ def read(path):
     with path.open(encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
             try:
-                rows += [json.loads(line)] if line.strip() else []
+                row = json.loads(line)
             except ValueError:
-                sys.exit(f"{path}, line {number}, is not JSON. Run `model-specs relations convert` on the file.")
+                row = None
+            if isinstance(row, dict) and "relation" in row and ("bert_token" in row or {"h", "t"} <= row.keys()):
+                rows.append(row)
+            elif line.strip():
+                sys.exit(f"{path}, line {number}, is no OpenNRE row. Run `model-specs relations convert` on the file.")
     return rows
 
 
@@ -60,6 +65,14 @@ def load(name, labels):
         table = model.get_input_embeddings().weight.data
         table[tokenizer.convert_tokens_to_ids(MARKERS)] = torch.randn(len(MARKERS), table.shape[1]) * table.std()
     return tokenizer, model
+
+
+def freeze(model, count):
+    layers = next(module for module in model.base_model.modules() if isinstance(module, torch.nn.ModuleList))
+    if not 0 <= count <= len(layers):
+        sys.exit(f"--freeze must be from 0 to {len(layers)}, the number of layers in the encoder.")
+    for module in (model.base_model.embeddings, *layers[:count]):
+        module.requires_grad_(False)
 
 
 def choose_labels(args, rows):
@@ -131,6 +144,8 @@ def main():
         sys.exit("There is no row to train on, or none to validate on.")
 
     tokenizer, model = load(args.model, labels)
+    if args.freeze is not None:
+        freeze(model, args.freeze)
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     tokenizer.model_max_length = args.max_length
     mean_weight = sum(row.get("weight", 1) for row in rows) / len(rows)

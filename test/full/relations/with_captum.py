@@ -17,7 +17,8 @@ method = IntegratedGradients(lambda embeddings: model(inputs_embeds=embeddings).
 def attribute(row):
     ids = encode(row, tokenizer, model.config.entity_markers, tokenizer.model_max_length)
     embeddings = model.get_input_embeddings()(torch.tensor([ids]))
-    parts = method.attribute(embeddings, target=model.config.label2id[row["relation"]], n_steps=128, internal_batch_size=16)[0]
+    target = model.config.label2id[row["relation"]]
+    parts = method.attribute(embeddings, target=target, n_steps=64, internal_batch_size=16)[0]
     pieces = tokenizer.convert_ids_to_tokens(ids)
     return {"pieces": pieces, "scores": parts.sum(-1).tolist(), "magnitudes": parts.abs().sum(-1).tolist()}
 
