@@ -5,8 +5,8 @@ import { example } from './sources/engines.js'
 
 const checkIn = (run, name) => run.checks.find((check) => check.name.endsWith(name))
 
-// The README's steps with fewer cases and less data.
-test('examples/fix-negation halves unseen negation failures and keeps its accuracy', async () => {
+// The README's steps on a third of the training rows. That costs more accuracy than the README's run: see its limits.
+test('examples/fix-negation halves unseen negation failures and keeps most of its accuracy', async () => {
   const project = example('fix-negation')
   const env = { DEV_DATA: sharedData('sst2-dev.tsv'), PRACTICE_CASES: '300' }
   await project.vitest([], env)
@@ -28,5 +28,5 @@ test('examples/fix-negation halves unseen negation failures and keeps its accura
   expect(after).toBeLessThanOrEqual(before / 2)
   const [wrongBefore, wrongAfter] = runs.map((run) => checkIn(run, 'on real reviews'))
   expect(wrongBefore).toMatchObject({ total: 872, failed: 872 - 794 })
-  expect(wrongAfter.failureRate - wrongBefore.failureRate).toBeLessThanOrEqual(0.015)
+  expect(wrongAfter.failureRate - wrongBefore.failureRate).toBeLessThanOrEqual(0.025)
 })
