@@ -6,5 +6,6 @@ import { sourceAlias } from './test/source-alias.js'
 export default defineConfig({
   plugins: [modelSpecs()],
   resolve: { alias: sourceAlias },
-  test: { include: ['model-specs/**/*.spec.ts'] },
+  // The spec files share no state, so they can share one load of the libraries.
+  test: { include: ['model-specs/**/*.spec.ts'], isolate: false },
 })
