@@ -51,6 +51,11 @@ export function setBaseContext(context: Context): void {
   state.base = context
 }
 
+/** Whether the plugin is at work and no test is running, as while a spec file declares its tests. */
+export function isOutsideTestsOfSpec(): boolean {
+  return state.base !== undefined && state.scoped.getStore() === undefined
+}
+
 export function withContext<T>(changes: Partial<Context>, run: () => T): T {
   return state.scoped.run({ ...currentContext(), ...changes }, run)
 }

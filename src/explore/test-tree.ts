@@ -1,13 +1,17 @@
 import { type GroupSet, groups } from '../cases/groups.js'
+import { isOutsideTestsOfSpec } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { type PathLike, toPath } from '../core/files.js'
 import { is, validateValue } from '../core/options.js'
+import { printable } from '../core/show.js'
 import type { TestCase } from '../core/types.js'
 import { warn } from '../core/warn.js'
 import { casesOf } from './tree/cases.js'
 import { isConfirmed } from './tree/row.js'
 import { type Test, testsOf, topicsOf } from './tree/tests.js'
 import { pathOf, type Topic } from './tree/topic.js'
+
+const CHECKS_NOTHING = 'It has no confirmed test, so it checks nothing.'
 
 export interface TestTopic<I = string> {
   /** Decoded, as in `/Facilities/Swimming pool`. The root is `/`. */
@@ -18,7 +22,7 @@ export interface TestTopic<I = string> {
 }
 
 export interface TestTree<I = string> {
-  /** The topics that hold confirmed tests, for `mft`. */
+  /** The topics that hold confirmed tests, for `mft`. If the tree has none, a spec that declares tests from it fails. */
   topics: TestTopic<I>[]
   /** The topics that hold pairs of texts that must get the same answer, for `inv`. */
   invariances: { path: string; description: string; groups: GroupSet<string> }[]
@@ -54,14 +58,31 @@ export async function testTree<I = string>(path: PathLike): Promise<TestTree<I>>
     if (cases.length > 0) tree.topics.push({ ...about, cases })
     if (pairs.length > 0) tree.invariances.push({ ...about, groups: groups(pairs) })
   }
-  if (tree.topics.length + tree.invariances.length === 0) note('It has no confirmed test, so it checks nothing.')
-  return tree
+  if (tree.topics.length + tree.invariances.length > 0) return tree
+  note(CHECKS_NOTHING)
+  return {
+    get topics() {
+      return nothingToCheck(file.path)
+    },
+    get invariances() {
+      return nothingToCheck(file.path)
+    },
+    save,
+  }
 
   async function save(target: PathLike = file.path): Promise<void> {
     validateValue('save()', 'the path', target, is.path)
     const isOwn = toPath(target) === file.path
     await (isOwn ? file : await TreeFile.open(toPath(target), { mayBeNew: true })).save(rows, columns)
   }
+}
+
+/** A spec that declares a test for each of no topics would pass, having checked nothing. */
+function nothingToCheck(path: string): never[] {
+  if (!isOutsideTestsOfSpec()) return []
+  throw new ModelSpecsError(
+    `${printable(path)}: ${CHECKS_NOTHING} Confirm tests with model-specs explore, or put a name in the column "labeler".`,
+  )
 }
 
 function pairsOf({ rows }: Test): string[][] {

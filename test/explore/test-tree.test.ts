@@ -11,6 +11,7 @@ import { BLANK, completed } from '../../src/explore/tree/row.js'
 import { childTopic } from '../../src/explore/tree/topic.js'
 import { renderTree, withNeededColumns } from '../../src/explore/tree/write.js'
 import { tempFolder } from '../temp-folder.js'
+import { spec, userProject } from '../user-project.js'
 import { csv, records, tone, topic, treeAt, warnings } from './trees.js'
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/formats/tree-${name}.csv`, import.meta.url), 'utf8')
@@ -126,7 +127,22 @@ describe('reading', () => {
     { why: 'a bare comma', content: `${csv([])},a, b,good,pass,me,x\n`, message: /Line 2 has 7 cells.*holds ","\.$/ },
     { why: 'a file that was cut off', content: `${csv([])},"a, goo`, message: /Line 2/ },
     { why: 'a huge template', content: csv([['', '{a|b}'.repeat(40), 'good', 'pass']]), message: /more than 1,000/ },
-    { why: 'a newer input type', content: 'input,output,label,input type\na,b,pass,image\n', message: /"image"/ },
+    {
+      why: 'a newer input type',
+      content: 'input,output,label,input type\na,b,pass,image\n',
+      message: /"image".*upgrade/,
+    },
+    { why: 'a deep topic', content: csv([['/a'.repeat(101), 'a', 'good', 'pass']]), message: /more than 100 levels/ },
+    {
+      why: 'a deep input',
+      content: `input,output,label,input type\n${'['.repeat(10_000)}${']'.repeat(10_000)},b,pass,json\n`,
+      message: /Line 2: .*more than 100 deep/,
+    },
+    {
+      why: 'too many rows',
+      content: `,topic,input,output,label,labeler\n${'1,,,,,\n'.repeat(1_000_001)}`,
+      message: /limit of 1,000,000 rows/,
+    },
   ])('$why is refused by name, and is not overwritten', async ({ content, message }) => {
     const path = treeAt(content)
     await expect(testTree(path)).rejects.toThrow(message)
@@ -140,6 +156,24 @@ describe('reading', () => {
     const said = warnings()
     await testTree(treeAt(csv([topic('/A')])))
     expect(said()).toContain('checks nothing')
+  })
+
+  test('a spec that declares tests from a tree of guesses fails, and one that only saves it does not', async () => {
+    const start = "import { testTree } from 'vitest-model-specs'\nconst tree = await testTree('tree.csv')"
+    const project = userProject({
+      'tree.csv': csv([['/A', 'a', 'good', 'pass', 'imputed']]),
+      'model-specs/loops.spec.ts': spec(`${start}
+        test('other', () => expect(() => 'good').mft(['a'], { label: 'good' }))
+        for (const { path, cases } of tree.topics) test(path, () => expect(() => 'good').mft(cases))`),
+      'model-specs/saves.spec.ts': spec(`${start}
+        await tree.save('copy.csv')
+        test('is empty', () => expect(tree.topics).toEqual([]))`),
+    })
+    expect((await project.vitest()).code).toBe(1)
+    expect(project.json('.model-specs/run.json').errors).toMatchObject([
+      { file: 'model-specs/loops.spec.ts', message: expect.stringContaining('tree.csv: It has no confirmed test') },
+    ])
+    expect(project.has('copy.csv')).toBe(true)
   })
 
   test('a file in an unknown encoding is refused with a fix that a tree has', async () => {
@@ -174,6 +208,19 @@ describe('reading', () => {
       { seed: 1, numRuns: 200 },
     )
   })
+})
+
+test('a tree that was edited anywhere is refused clearly, or is saved with every test that it was read with', async () => {
+  const text = fixture('v1')
+  const piece = fc.constantFrom('', ',', '"', '\n', '\r\n', '/', '%', '{', '|', '}', "'", '=', 'é', ' ')
+  const meaning = ({ rows }) => rows.map((row) => ({ ...row, cells: {} }))
+  const property = fc.asyncProperty(fc.nat(text.length), fc.nat(3), piece, async (at, cut, put) => {
+    const read = await parseTree(Buffer.from(text.slice(0, at) + put + text.slice(at + cut))).catch((error) => error)
+    if (read instanceof Error) return void expect(read).toBeInstanceOf(ModelSpecsError)
+    const saved = renderTree(withNeededColumns(read.columns, read.rows), read.rows, 'csv')
+    expect(meaning(await parseTree(saved))).toEqual(meaning(read))
+  })
+  await fc.assert(property, { seed: 1, numRuns: 300 })
 })
 
 describe('saving', () => {
@@ -235,6 +282,13 @@ describe('saving', () => {
     },
   ])('a spreadsheet may save it with $why', async ({ save }) => {
     expect(await casesIn(treeAt(save(parse(fixture('v1')))))).toEqual(await casesIn(treeAt(fixture('v1'))))
+  })
+
+  test('a checkout with CRLF has the same texts, and is saved as the same bytes', async () => {
+    const saved = readFileSync(await resaved(csv([['/A', 'two\nlines', 'good', 'pass']])), 'utf8')
+    const checkout = saved.replaceAll('\n', '\r\n')
+    expect(await casesIn(treeAt(checkout))).toEqual([{ input: 'two\nlines', label: 'good' }])
+    expect(readFileSync(await resaved(checkout), 'utf8')).toBe(saved)
   })
 
   test('a file that changed since it was read is not overwritten', async () => {

@@ -34,7 +34,7 @@ function choice<const Value extends string>(what: string, values: readonly Value
   const value = cell.trim().toLowerCase().replace(/[ -]/, '_') as Value
   if (values.includes(value)) return value
   throw new ModelSpecsError(
-    `The ${what} is ${show(cell)}. Write ${values.filter(Boolean).join(' or ')}, or leave it empty.`,
+    `The ${what} is ${show(cell)}. Write ${values.filter(Boolean).join(' or ')}, or leave it empty. If a newer release wrote it, upgrade.`,
   )
 }
 

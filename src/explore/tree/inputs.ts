@@ -24,7 +24,8 @@ function parseJson(input: string): unknown {
     const value: unknown = JSON.parse(input)
     canonicalJson(value)
     return value
-  } catch {
+  } catch (error) {
+    if (error instanceof ModelSpecsError) throw error
     throw new ModelSpecsError(`The input ${show(input)} is not JSON. Mend it, or empty its "input type".`)
   }
 }

@@ -1,7 +1,14 @@
 import { parse } from 'csv-parse/sync'
 import { decode } from '../../cases/dataset/table/decode.js'
 import { readDelimited } from '../../cases/dataset/table/delimited.js'
-import { countLineEnds, filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
+import { checkRowCount, checkSize } from '../../cases/dataset/table/limits.js'
+import {
+  countLineEnds,
+  filledLines,
+  firstLines,
+  lineAt,
+  withPortableLineEnds,
+} from '../../cases/dataset/table/lines.js'
 import { nameKey, type Table } from '../../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../../core/errors.js'
 import { counted, show } from '../../core/show.js'
@@ -41,7 +48,7 @@ function headerOf(text: string): { wanted: string[]; above: string[] } | undefin
 }
 
 export async function parseTree(bytes: Buffer): Promise<Content> {
-  const text = (await decode(bytes, {}).catch(withoutOptions)).replace(/\cZ$/, '')
+  const text = withPortableLineEnds(await decode(bytes, {}).catch(withoutOptions)).replace(/\cZ$/, '')
   if (text.trim() === '') return EMPTY
   const header = headerOf(text)
   if (!header) {
@@ -50,8 +57,10 @@ export async function parseTree(bytes: Buffer): Promise<Content> {
     )
   }
   const { wanted, above } = header
+  checkRowCount(text)
   refuseConflict(text)
   const table = asSaved(text) ?? asEdited(text, wanted)
+  checkSize(table.rows.length, table.columns.length)
   const columns = columnsOf(table.columns)
   const notes = new Set(table.notes)
   const title = above.find((line) => !/^(?:"?sep=.*|[\s,;|"]*)$/i.test(line))
