@@ -116,8 +116,9 @@ export function compareRuns(runs: readonly NamedRun[], { alpha, allowMissing }: 
   }
 }
 
+/** macOS may spell an accent in a file's name as two characters where other systems have one. */
 export function keyOf({ file, project, name }: CheckPlace): string {
-  return JSON.stringify([file, project, name])
+  return JSON.stringify([file.normalize(), project, name])
 }
 
 export function remarkOn({ file, project, name }: CheckPlace, text: string): Remark {

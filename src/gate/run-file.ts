@@ -6,7 +6,7 @@ import { readStoredJson, type StoredFormat } from './stored-json.js'
 
 export const RUN_FILE = 'run.json'
 
-const { string, number, boolean, optional, nullable, listOf, object, oneOf, anything, recordOf } = field
+const { string, number, boolean, optional, nullable, listOf, object, oneOf, json, recordOf } = field
 
 const kind = oneOf('mft', 'inv', 'dir', 'adversarial')
 const place = { file: string, project: optional(string), name: string, capability: string }
@@ -16,11 +16,13 @@ const prediction = object({
   scores: optional(recordOf(number)),
   score: optional(number),
   labels: optional(strings),
+  output: optional(json),
   invalid: optional(string),
 })
 const truth = object({ label: optional(strings), notLabel: optional(strings), output: optional(string) })
 const example = {
-  input: anything,
+  input: json,
+  variant: optional(json),
   prediction: optional(prediction),
   variantPrediction: optional(prediction),
   truth: optional(truth),

@@ -1,4 +1,4 @@
-import { isRecord } from '../core/json.js'
+import { canonicalJson, isRecord } from '../core/json.js'
 import { show } from '../core/show.js'
 
 /** Says where a value differs from the shape that a stored file should have, as in `.checks[2].total is "x"`. */
@@ -18,10 +18,20 @@ function firstFault(
   return undefined
 }
 
+function isInput(value: unknown): boolean {
+  try {
+    canonicalJson(value)
+    return true
+  } catch {
+    return false
+  }
+}
+
 export const field = {
-  anything: where((value) => value !== undefined),
+  /** What a model can be asked or answer: any JSON value within the limit on nesting. */
+  json: where(isInput),
   string: where((value) => typeof value === 'string'),
-  number: where((value) => typeof value === 'number'),
+  number: where(Number.isFinite),
   boolean: where((value) => typeof value === 'boolean'),
   matching: (pattern: RegExp): Shape => where((value) => typeof value === 'string' && pattern.test(value)),
   oneOf: (...values: readonly unknown[]): Shape => where((value) => values.includes(value)),

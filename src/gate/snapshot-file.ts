@@ -28,11 +28,14 @@ export interface SnapshotEntry {
 export type Snapshot = Map<string, SnapshotEntry>
 
 interface SnapshotJson {
+  formatVersion: number
   checks: Record<string, Omit<SnapshotEntry, 'wrong'> & { wrong?: StoredCase[] }>
 }
 
-const { string, optional, listOf, object, oneOf, recordOf, matching } = field
-const storedCases = listOf(object({ id: string, expected: optional(string) }))
+const { string, optional, listOf, object, oneOf, recordOf, matching, json } = field
+const storedCases = listOf(
+  object({ id: string, input: optional(json), variant: optional(json), expected: optional(string) }),
+)
 
 const snapshotFormat: StoredFormat = {
   noun: 'snapshot',
@@ -63,25 +66,34 @@ export function snapshotKey({ project, name }: Pick<CheckPlace, 'project' | 'nam
 export async function readSnapshot(path: string): Promise<Snapshot> {
   const stored = await readStoredJson<SnapshotJson>(path, snapshotFormat)
   return new Map(
-    Object.entries(stored?.checks ?? {}).map(([key, { kind, failing, wrong = [], passing }]) => [
+    Object.entries(stored?.checks ?? {}).map(([key, { wrong = [], passing, ...rest }]) => [
       key,
-      { kind, failing, wrong, passing: passing.flatMap((line) => line.trim().split(/ +/)) },
+      { ...rest, wrong, passing: passing.flatMap((line) => line.trim().split(/ +/)) },
     ]),
   )
 }
 
-/** The same verdicts always give the same bytes. An empty snapshot leaves no file. */
+/**
+ * The same verdicts always give the same bytes. An empty snapshot leaves no file. Keys that a later release added are
+ * kept, and a file that cannot be read is left as it is.
+ */
 export async function writeSnapshot(path: string, snapshot: Snapshot): Promise<void> {
+  const { formatVersion, checks, ...unknown } = (await readStoredJson<SnapshotJson>(path, snapshotFormat)) ?? {}
   if (snapshot.size === 0) return rm(path, { force: true })
   const entries = [...snapshot]
     .sort(([a], [b]) => compareText(a, b))
     .map(([key, entry]) => `    ${JSON.stringify(key)}: {\n${entryLines(entry).join(',\n')}\n    }`)
-  await writeAtomically(path, `{\n  "formatVersion": 1,\n  "checks": {\n${entries.join(',\n')}\n  }\n}\n`)
+  const head = keyLines({ formatVersion: snapshotFormat.version, ...unknown }, '  ')
+  await writeAtomically(path, `{\n${head.join(',\n')},\n  "checks": {\n${entries.join(',\n')}\n  }\n}\n`)
 }
 
-function entryLines({ kind, failing, wrong, passing }: SnapshotEntry): string[] {
+function keyLines(values: object, indent: string): string[] {
+  return Object.entries(values).map(([key, value]) => `${indent}${JSON.stringify(key)}: ${JSON.stringify(value)}`)
+}
+
+function entryLines({ kind, failing, wrong, passing, ...unknown }: SnapshotEntry): string[] {
   return [
-    `      "kind": ${JSON.stringify(kind)}`,
+    ...keyLines({ kind, ...unknown }, '      '),
     list('failing', caseLines(failing)),
     ...(wrong.length > 0 ? [list('wrong', caseLines(wrong))] : []),
     list('passing', idLines(passing)),
@@ -95,9 +107,9 @@ function list(name: string, items: readonly unknown[]): string {
 
 function caseLines(cases: readonly StoredCase[]): StoredCase[] {
   return cases
-    .map(({ id, input, variant, expected }) => ({
+    .map(({ id, input, variant, expected, ...unknown }) => ({
       text: inputText(input ?? ''),
-      line: { input, variant, expected, id },
+      line: { input, variant, expected, ...unknown, id },
     }))
     .sort((a, b) => compareText(a.text, b.text) || compareText(a.line.id, b.line.id))
     .map(({ line }) => line)

@@ -1,7 +1,12 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { hasCode, ModelSpecsError, messageOf } from '../core/errors.js'
 import { isRecord } from '../core/json.js'
 import { printable, show } from '../core/show.js'
+
+/** Just under the longest string that Node can hold. */
+const MAX_BYTES = 500_000_000
+/** Leaves room for the deepest input, and keeps every later walk of the content within the stack. */
+const MAX_DEPTH = 200
 
 export interface StoredFormat {
   /** "snapshot", "run file". */
@@ -18,6 +23,10 @@ export async function readStoredJson<T>(path: string, format: StoredFormat): Pro
   const { noun, version, repair } = format
   const unreadable = (cause: string, fix = repair): Error =>
     new ModelSpecsError(`The ${noun} ${path} ${printable(cause)}. ${fix}`)
+
+  if (((await stat(path).catch(() => undefined))?.size ?? 0) > MAX_BYTES) {
+    throw unreadable(`is over the limit of ${MAX_BYTES / 1e6} MB`, 'Store fewer cases, as with `sample`.')
+  }
 
   let text: string
   try {
@@ -45,8 +54,14 @@ export async function readStoredJson<T>(path: string, format: StoredFormat): Pro
       'Upgrade vitest-model-specs.',
     )
   }
+  if (isDeeperThan(content, MAX_DEPTH)) throw unreadable(`is nested more than ${MAX_DEPTH} deep`)
   const fault =
     content.formatVersion === version ? format.faultIn(content) : `its format is ${show(content.formatVersion)}`
   if (fault) throw unreadable(`is damaged: ${fault}`)
   return content as T
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1))
 }

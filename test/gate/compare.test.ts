@@ -20,6 +20,11 @@ describe('run files', () => {
     expect(comparison).toMatchObject({ verdict, checks: [{ change, p }], problems: [], notes: [] })
   })
 
+  test("an accent in a file's name may be one character or two", () => {
+    const [linux, mac] = ['NFC', 'NFD'].map((form) => [{ ...checkOf({}), file: 'café.spec.ts'.normalize(form) }])
+    expect(compare(linux, mac)).toMatchObject({ verdict: 'not worse', problems: [], notes: [] })
+  })
+
   test('only common cases count, and the rest are noted', () => {
     const before = checkOf({ cases: range(0, 30), failing: [0, 1, 10, 11] })
     const after = checkOf({ cases: range(10, 50), failing: [11, 13, 12, 40, 41] })
