@@ -1,8 +1,8 @@
 import { ModelSpecsError } from '../core/errors.js'
 import { canonicalJson, isRecord } from '../core/json.js'
-import { show } from '../core/show.js'
+import { counted, show } from '../core/show.js'
 import type { TestCase } from '../core/types.js'
-import type { Choice, Variable } from './combinations.js'
+import { type Choice, countChoices, type Variable } from './combinations.js'
 import { type SlotLists, variablesOf, wordsOf } from './slots.js'
 import { fillText, type ParsedText, parseText, withArticle } from './template-text.js'
 
@@ -14,6 +14,10 @@ export interface Pattern {
   caseMaker(variables: readonly Variable[]): (choice: Choice) => TestCase<unknown>
 }
 
+const MOST_PLACEHOLDERS = 1000
+/** Keeps every count of cases a finite number, which a run file can hold. */
+const MOST_COMBINATIONS = 1e300
+
 type Fill = (choice: Choice) => unknown
 
 export function bindPattern(text: unknown, slots: SlotLists): Pattern {
@@ -24,6 +28,13 @@ export function bindPattern(text: unknown, slots: SlotLists): Pattern {
     )
   }
   const placeholders = texts.flatMap((one) => parseText(one).placeholders)
+  const tooMany = (limit: string): Error =>
+    new ModelSpecsError(`template(): ${show(text)} has more than ${limit}. Use fewer slots, or make the cases in code.`)
+  if (new Set(placeholders.map(({ name }) => name)).size > MOST_PLACEHOLDERS) {
+    throw tooMany(counted(MOST_PLACEHOLDERS, 'distinct placeholder'))
+  }
+  const own = variablesOf(placeholders, slots)
+  if (countChoices(own) > MOST_COMBINATIONS) throw tooMany('10^300 combinations')
 
   function caseMaker(variables: readonly Variable[]): (choice: Choice) => TestCase<unknown> {
     const fill = filler(text, variables)
@@ -38,7 +49,7 @@ export function bindPattern(text: unknown, slots: SlotLists): Pattern {
     }
   }
 
-  return { text, variables: variablesOf(placeholders, slots), caseMaker }
+  return { text, variables: own, caseMaker }
 }
 
 function textsIn(text: unknown): string[] {

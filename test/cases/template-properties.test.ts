@@ -51,3 +51,14 @@ test('any text gives filled cases or a ModelSpecsError', () => {
   })
   fc.assert(property, { ...RUNS, numRuns: 2000 })
 })
+
+test('a template past a limit is refused, and the largest has a size that JSON can hold', () => {
+  const wide = (count, values) => {
+    const names = Array.from({ length: count }, (_, index) => `s${index}x`)
+    return template(`{${names.join('} {')}}`, Object.fromEntries(names.map((name) => [name, values])))
+  }
+  expect(wide(996, ['a', 'b']).size).toBe(2 ** 996)
+  expect(() => wide(997, ['a', 'b'])).toThrow('more than 10^300 combinations')
+  expect(() => wide(1001, ['a'])).toThrow('more than 1,000 distinct placeholders')
+  expect(() => template(JSON.parse(`${'['.repeat(10_000)}"a"${']'.repeat(10_000)}`))).toThrow('more than 100 deep')
+})
