@@ -23,7 +23,9 @@ export const is = {
   boolean: rule('true or false', (value) => typeof value === 'boolean'),
   function: rule('a function', (value) => typeof value === 'function'),
   object: rule('an object', isRecord),
-  path: rule('a path or a file URL', (value) => (typeof value === 'string' && value !== '') || value instanceof URL),
+  path: rule('a path or a file URL', (value) =>
+    value instanceof URL ? value.protocol === 'file:' : typeof value === 'string' && value !== '',
+  ),
   strings: rule('a list of strings', (value) => Array.isArray(value) && value.every((v) => typeof v === 'string')),
   integer: rule('a whole number', Number.isSafeInteger),
   count: rule('a whole number of at least 1', (value) => Number.isSafeInteger(value) && (value as number) >= 1),

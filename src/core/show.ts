@@ -21,6 +21,8 @@ export function shorten(text: string, length: number): string {
 /** Any value, short and safe to put in an error message. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return `"${printable(shorten(value, 120))}"`
+  // Its other parts may hold a password or a key.
+  if (value instanceof URL) return show(`${value.protocol}//${value.host}${value.pathname}`)
   return printable(shorten(inspect(value, { breakLength: Number.POSITIVE_INFINITY, compact: true, depth: 3 }), 160))
 }
 
