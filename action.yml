@@ -144,7 +144,7 @@ runs:
         PREFIX: ${{ inputs.name }}-models-${{ runner.os }}-
       run: |
         [ -d ~/.cache/huggingface/hub ] || exit 0
-        hash=$(find ~/.cache/huggingface/hub -type f | sort | git hash-object --stdin)
+        hash=$(find ~/.cache/huggingface/hub -type f | LC_ALL=C sort | git hash-object --stdin)
         echo "key=$PREFIX$hash" >> "$GITHUB_OUTPUT"
 
     - name: Save models

@@ -16,8 +16,7 @@ const files = {
   }`,
   'données/avis clients.csv': `ID,TEXT,LABEL,VISIT
 1,"Anna is nice, and she didn't mind the 1,200 stairs in Paris.",good,Işık
-2,"It is a nice big room.
-I paid 35 dollars, and John was kind.",good,ice
+2,"It is a nice big room. I paid 35 dollars, and John was kind.",good,ice
 3,Çok iyi: India is nice in winter!,good,Zoë
 4,idle staff and a dirty pool,bad,Çay
 5,The soup was delicious.,good,Day

@@ -2,13 +2,7 @@ import { parse } from 'csv-parse/sync'
 import { decode } from '../../cases/dataset/table/decode.js'
 import { readDelimited } from '../../cases/dataset/table/delimited.js'
 import { checkRowCount, checkSize } from '../../cases/dataset/table/limits.js'
-import {
-  countLineEnds,
-  filledLines,
-  firstLines,
-  lineAt,
-  withPortableLineEnds,
-} from '../../cases/dataset/table/lines.js'
+import { countLineEnds, filledLines, firstLines, lineAt } from '../../cases/dataset/table/lines.js'
 import { nameKey, type Table } from '../../cases/dataset/table/table.js'
 import { ModelSpecsError } from '../../core/errors.js'
 import { counted, show } from '../../core/show.js'
@@ -45,6 +39,11 @@ function headerOf(text: string): { wanted: string[]; above: string[] } | undefin
     if (wanted) return { wanted, above: lines.slice(0, index) }
   }
   return undefined
+}
+
+/** A tree is saved with LF. Git on Windows turns each into CRLF, also those inside a text, which must stay the same test. */
+function withPortableLineEnds(text: string): string {
+  return /\r(?!\n)|(?<!\r)\n/.test(text) ? text : text.replaceAll('\r\n', '\n')
 }
 
 export async function parseTree(bytes: Buffer): Promise<Content> {

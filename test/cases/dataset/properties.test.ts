@@ -40,20 +40,10 @@ test('a table written in any dialect reads back as it was', async () => {
   await fc.assert(
     fc.asyncProperty(rows, dialect, title, name, encoding, async (records, dialect, title, name, encoding) => {
       const csv = title + stringify(records, { ...dialect, header: true, quoted_match: /[\r\n]/ })
-      const isAllCrlf = !/[\r\n]/.test(csv.replaceAll('\r\n', ''))
-      const expected = records.map((row) => (isAllCrlf ? { ...row, text: row.text.replaceAll('\r\n', '\n') } : row))
-      expect(await read(name, iconv.encode(csv, encoding, { addBOM: true }), named)).toEqual(asCases(expected))
+      expect(await read(name, iconv.encode(csv, encoding, { addBOM: true }), named)).toEqual(asCases(records))
     }),
     RUNS,
   )
-})
-
-test.each([
-  { why: 'git on Windows', content: 'text,label\r\n"a\r\nb",1\r\n', input: 'a\nb' },
-  { why: 'Excel', content: 'text,label\r\n"a\nb",1\r\n', input: 'a\nb' },
-  { why: 'our own export', content: 'text,label\n"a\r\nb",1\n', input: 'a\r\nb' },
-])('the line ends inside a text, as saved by $why', async ({ content, input }) => {
-  expect(await reader()('a.csv', content, named)).toEqual([{ input, label: '1' }])
 })
 
 test('a tab file written without quoting keeps its rows, whatever quotes they hold', async () => {

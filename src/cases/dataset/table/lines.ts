@@ -23,14 +23,6 @@ export function firstLines(text: string): string {
   return /^(?:[^\r\n]*(?:\r\n?|\n|$)){0,500}/.exec(text.slice(0, 1_000_000))![0]
 }
 
-/**
- * A file that has no line end but CRLF, as git checks it out on Windows, with LF instead. A text of several lines is
- * then the same case on every system. Where line ends are mixed, those inside a cell are the text's own.
- */
-export function withPortableLineEnds(text: string): string {
-  return text.includes('\r\n') && !/\r(?!\n)|(?<!\r)\n/.test(text) ? text.replaceAll('\r\n', '\n') : text
-}
-
 export function countLineEnds(text: string): number {
   return text.match(/\r\n?|\n/g)?.length ?? 0
 }

@@ -7,7 +7,6 @@ import { readConll } from './conll.js'
 import { decode } from './decode.js'
 import { readJson } from './json.js'
 import { checkRowCount } from './limits.js'
-import { withPortableLineEnds } from './lines.js'
 import { markdownAsCsv } from './markdown.js'
 import { aboutFile, type FileOptions, FORMATS, type Format, type Table, type TableOptions } from './table.js'
 
@@ -43,7 +42,7 @@ export function readTable(file: PathLike, options: TableOptions = {}): Promise<T
     if (named === 'parquet' || (!options.format && startsWith(bytes, 'PAR1\x15'))) {
       return (await import('./parquet.js')).readParquet(bytes)
     }
-    const text = withoutWrapping(withPortableLineEnds(await decode(bytes, options)))
+    const text = withoutWrapping(await decode(bytes, options))
     return readText(text, options.format ?? formatOf(text, named), options)
   })
 }
