@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici'
+import { proxyFor } from './proxy.js'
 
 export interface Request {
   url: URL
@@ -44,21 +45,4 @@ async function dispatcherFor(url: URL): Promise<Dispatcher> {
   const proxy = proxyFor(url)
   if (!dispatchers.has(proxy)) dispatchers.set(proxy, proxy ? new ProxyAgent(proxy) : new Agent())
   return dispatchers.get(proxy)!
-}
-
-/** The proxy that the usual environment variables name for this URL, or "". This machine is reached directly. */
-export function proxyFor(url: URL, env = process.env): string {
-  const variable = (name: string): string => env[name] || env[name.toUpperCase()] || ''
-  const port = url.port || (url.protocol === 'https:' ? '443' : '80')
-  const isExempt = (entry: string): boolean => {
-    const host = entry.replace(/^\*?\./, '').replace(new RegExp(`:${port}$`), '')
-    return entry === '*' || url.hostname === host || url.hostname.endsWith(`.${host}`)
-  }
-  const exemptions = variable('no_proxy')
-    .toLowerCase()
-    .split(/[,\s]+/)
-    .filter(Boolean)
-  if (/^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(url.hostname) || exemptions.some(isExempt)) return ''
-  const proxy = variable(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy')
-  return proxy === '' || proxy.includes('://') ? proxy : `http://${proxy}`
 }

@@ -6,7 +6,7 @@ import { ModelSpecsError } from '../../../src/core/errors.js'
 import { createRandom } from '../../../src/core/random.js'
 import { fromHttp } from '../../../src/models/from-http.js'
 import { fromOpenAI } from '../../../src/models/from-openai.js'
-import { proxyFor } from '../../../src/models/http/exchange.js'
+import { proxyFor } from '../../../src/models/http/proxy.js'
 import { backoff, retryAfter } from '../../../src/models/http/waiting.js'
 import { completion, errorOf, FAULTS, type Handler, lists, mockServer } from './mock-server.js'
 
@@ -197,6 +197,13 @@ describe('routes', () => {
       proxy: 'http://proxy',
     },
     { url: 'http://example.com:81', env: { http_proxy: 'http://proxy', no_proxy: 'example.com:81' }, proxy: '' },
+    { url: 'http://10.1.2.3:8000', env: { http_proxy: 'proxy', no_proxy: '10.0.0.0/8' }, proxy: '' },
+    {
+      url: 'http://10.1.2.3',
+      env: { http_proxy: 'proxy', no_proxy: '10.0.0.0/16,10.0.0.0/99' },
+      proxy: 'http://proxy',
+    },
+    { url: 'http://[fd00::1]', env: { http_proxy: 'proxy', no_proxy: '10.0.0.0/8, FD00::1' }, proxy: '' },
   ])('the proxy for $url with $env', ({ url, env, proxy }) => {
     expect(proxyFor(new URL(url), env)).toBe(proxy)
   })
