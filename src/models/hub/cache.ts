@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { copyFile, mkdir, readFile, rename, symlink } from 'node:fs/promises'
+import { copyFile, link, mkdir, readFile, realpath, rename, rm, symlink } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { writeAtomically } from '../../core/files.js'
 
@@ -45,12 +45,22 @@ export class RepositoryCache {
     await writeAtomically(join(this.root, '.no_exist', commit, name), '').catch(() => {})
   }
 
-  /** Gives a blob its name in a snapshot: by a link, or by a copy where links are not allowed, as on Windows. */
-  async link(commit: string, name: string, etag: string): Promise<void> {
+  /** Gives a blob its name in a snapshot. Windows allows most users no symbolic link, and some disks no link at all. */
+  async link(commit: string, name: string, etag: string, symlinks: boolean): Promise<void> {
     const path = join(this.snapshot(commit), name)
     const temporary = `${path}.${randomUUID()}`
+    // Python may have made the blob itself a link, into a store that repositories share.
+    const content = await realpath(this.blob(etag))
+    const linkOrCopy = (): Promise<void> => link(content, temporary).catch(() => copyFile(content, temporary))
     await mkdir(dirname(path), { recursive: true })
-    await symlink(relative(dirname(path), this.blob(etag)), temporary).catch(() => copyFile(this.blob(etag), temporary))
-    await rename(temporary, path)
+    try {
+      await (symlinks ? symlink(relative(dirname(path), this.blob(etag)), temporary).catch(linkOrCopy) : linkOrCopy())
+      await rename(temporary, path)
+    } catch (error) {
+      // Windows replaces no file that another worker has put there and opened.
+      if (!existsSync(path)) throw error
+    } finally {
+      await rm(temporary, { force: true })
+    }
   }
 }

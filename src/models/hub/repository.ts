@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { ModelSpecsError, messageOf } from '../../core/errors.js'
 import { show } from '../../core/show.js'
+import { warn } from '../../core/warn.js'
 import { RepositoryCache } from './cache.js'
 import { downloadBlob, withRetries } from './download.js'
 import { HubFailure, headFile, type RemoteFile } from './request.js'
@@ -19,8 +20,8 @@ export interface Repository {
   has(file: string): Promise<boolean>
   /** Call once all files are here. Until then, an offline run keeps to the commit that was last whole. */
   markComplete?(): Promise<void>
-  /** Set where a file may be missing only because the Hub cannot be asked for it. */
-  unreachable?: ModelSpecsError
+  /** Gives the cause where a file may be missing only because the Hub cannot be asked for it. */
+  unreachable?(): ModelSpecsError | undefined
 }
 
 /** With a copy in the cache, we wait only this long to hear of a newer one. */
@@ -34,15 +35,29 @@ interface Target {
   cache: RepositoryCache
 }
 
+interface Resolved {
+  commit: string
+  unreachable?: ModelSpecsError
+}
+
 /** Fixes the revision to one commit, so that all files belong together. */
 export async function openHubRepository(id: string, revision = 'main', settings = hubSettings()): Promise<Repository> {
   const target = { id, revision, settings, cache: new RepositoryCache(settings.cacheDir, id) }
   const { cache } = target
-  const { commit, unreachable } = await explained(target, () => resolveCommit(target))
+  let resolving: Promise<Resolved> | undefined
+  let unreachable: ModelSpecsError | undefined
+  async function resolve(): Promise<Resolved> {
+    resolving ??= resolveCommit(target)
+    const resolved = await resolving
+    unreachable = resolved.unreachable
+    return resolved
+  }
+  // A commit cannot move, so the Hub is asked only once the cache has no answer.
+  const commit = (await cachedCommit(target)) === revision ? revision : (await explained(target, resolve)).commit
   const folder = cache.snapshot(commit)
 
   async function lookUp(file: string): Promise<RemoteFile | undefined> {
-    if (unreachable || cache.isKnownAbsent(commit, file)) return undefined
+    if (cache.isKnownAbsent(commit, file) || (await resolve()).unreachable) return undefined
     try {
       return await withRetries(() => headFile(settings, urlOf(target, commit, file), settings.timeoutMs), 2)
     } catch (error) {
@@ -59,37 +74,41 @@ export async function openHubRepository(id: string, revision = 'main', settings 
     const remote = await lookUp(file)
     if (!remote) return undefined
     await downloadBlob(settings, remote, cache.blob(remote.etag), `${id} (${file})`)
-    await cache.link(commit, file, remote.etag)
+    await cache.link(commit, file, remote.etag, settings.symlinks)
     return path
   }
 
   return {
     name: id,
     folder,
-    unreachable,
+    unreachable: () => unreachable,
     markComplete: () => explained(target, () => cache.setCommit(revision, commit)),
     find: (file) => explained(target, () => find(file), file),
     has: (file) => explained(target, async () => existsSync(join(folder, file)) || !!(await lookUp(file)), file),
   }
 }
 
-async function resolveCommit(target: Target): Promise<{ commit: string; unreachable?: ModelSpecsError }> {
-  const { revision, settings, cache } = target
+async function cachedCommit({ revision, cache }: Target): Promise<string | undefined> {
   const known = await cache.commitOf(revision)
-  const cached = known && existsSync(join(cache.snapshot(known), FIRST_FILE)) ? known : undefined
+  return known && existsSync(join(cache.snapshot(known), FIRST_FILE)) ? known : undefined
+}
+
+async function resolveCommit(target: Target): Promise<Resolved> {
+  const { revision, settings } = target
+  const cached = await cachedCommit(target)
   const ask = (timeoutMs: number): Promise<RemoteFile> =>
     headFile(settings, urlOf(target, revision, FIRST_FILE), timeoutMs)
   try {
     if (settings.offline) throw new HubFailure('HF_HUB_OFFLINE is set')
     const { commit } = await (cached ? ask(UPDATE_CHECK_MS) : withRetries(() => ask(settings.timeoutMs), 1))
-
     return { commit }
   } catch (error) {
     if (!cached || !(error instanceof HubFailure)) throw error
-    if (!settings.offline) {
-      process.stderr.write(
-        `model-specs: using the cached ${target.id}, since the Hub could not be asked for a newer one (${error.message}).\n`,
-      )
+    const mayHaveMoved = cached !== revision
+    // The Hub has answered: the branch is gone, or holds no checkpoint any more. The copy is not what was asked for.
+    if (mayHaveMoved && (error.code === 'RevisionNotFound' || error.code === 'EntryNotFound')) throw error
+    if (mayHaveMoved && !settings.offline) {
+      warn(`using the cached ${target.id}, since the Hub could not be asked for a newer one (${error.message}).`)
     }
     return { commit: cached, unreachable: explain(target, error) }
   }

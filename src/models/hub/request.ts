@@ -1,6 +1,7 @@
 import type { Dispatcher } from 'undici'
 import { messageOf } from '../../core/errors.js'
 import { printable } from '../../core/show.js'
+import { namedProxy } from '../http/proxy.js'
 import type { HubSettings } from './settings.js'
 
 export type Reply = Dispatcher.ResponseData
@@ -70,8 +71,9 @@ async function send(settings: HubSettings, firstUrl: string, request: Request): 
       throw new HubFailure(`HTTP ${reply.statusCode}`, reply.statusCode, header(reply, 'x-error-code'))
     }
     const next = new URL(location, url)
-    const leadsToStorage = next.origin !== url.origin && header(reply, 'x-repo-commit') !== undefined
-    if (request.method === 'HEAD' && leadsToStorage) return reply
+    // A mirror may keep large files on its own host.
+    const leadsToStorage = next.origin !== url.origin || header(reply, 'x-linked-size') !== undefined
+    if (request.method === 'HEAD' && leadsToStorage && header(reply, 'x-repo-commit') !== undefined) return reply
     url = next
   }
   throw new HubFailure('too many redirects')
@@ -80,13 +82,16 @@ async function send(settings: HubSettings, firstUrl: string, request: Request): 
 async function sendOnce(settings: HubSettings, url: URL, { method, headers, signal }: Request): Promise<Reply> {
   const undici = await import('undici')
   const trusted = settings.token !== undefined && url.origin === new URL(settings.endpoint).origin
-  const proxied = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'].some((name) => process.env[name])
+  // undici's own reader of the variables prints a warning, and reads NO_PROXY unlike Python.
+  const uri = namedProxy(url)
   const connect = { timeout: Math.min(settings.timeoutMs, CONNECT_MS) }
   try {
     const reply = undici.request(url, {
       method,
       signal,
-      dispatcher: proxied ? new undici.EnvHttpProxyAgent({ connect }) : new undici.Agent({ connect }),
+      dispatcher: uri
+        ? new undici.ProxyAgent({ uri, proxyTls: connect, requestTls: connect })
+        : new undici.Agent({ connect }),
       // No connection is kept open, where it would hold up the end of the process.
       reset: true,
       headersTimeout: settings.timeoutMs,

@@ -9,6 +9,8 @@ export interface HubSettings {
   endpoint: string
   cacheDir: string
   offline: boolean
+  /** Whether the cache may hold symbolic links. */
+  symlinks: boolean
   token?: string
   /** How long a server may stay silent. */
   timeoutMs: number
@@ -17,13 +19,17 @@ export interface HubSettings {
 const DEFAULT_TIMEOUT_SECONDS = 20
 
 export function hubSettings(env = process.env): HubSettings {
-  const home = expandHome(env.HF_HOME || join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface'))
+  const expand = (path: string): string => expandHome(expandVariables(path, env))
+  const home = expand(env.HF_HOME || join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface'))
   const seconds = Math.max(Number(env.HF_HUB_DOWNLOAD_TIMEOUT) || 0, Number(env.HF_HUB_ETAG_TIMEOUT) || 0)
   return {
     endpoint: checkedEndpoint(env.HF_ENDPOINT || 'https://huggingface.co'),
-    cacheDir: expandHome(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub')),
+    cacheDir: expand(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub')),
     offline: isOn(env.HF_HUB_OFFLINE) || isOn(env.TRANSFORMERS_OFFLINE),
-    token: isOn(env.HF_HUB_DISABLE_IMPLICIT_TOKEN) ? undefined : findToken(env, home),
+    symlinks: !isOn(env.HF_HUB_DISABLE_SYMLINKS),
+    token: isOn(env.HF_HUB_DISABLE_IMPLICIT_TOKEN)
+      ? undefined
+      : findToken(env, expand(env.HF_TOKEN_PATH || join(home, 'token'))),
     timeoutMs: 1000 * (seconds > 0 ? Math.min(seconds, 3600) : DEFAULT_TIMEOUT_SECONDS),
   }
 }
@@ -36,6 +42,12 @@ export function expandHome(path: string): string {
   return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
 }
 
+/** A workflow or an env file passes `$HOME/models` on as it stands. An unset variable stays, as in Python. */
+function expandVariables(path: string, env: NodeJS.ProcessEnv): string {
+  const variable = process.platform === 'win32' ? /\$\w+|\$\{\w+\}|%\w+%/g : /\$\w+|\$\{\w+\}/g
+  return path.replace(variable, (written) => env[written.replace(/\W/g, '')] ?? written)
+}
+
 function checkedEndpoint(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href.replace(/\/+$/, '')
@@ -43,14 +55,14 @@ function checkedEndpoint(text: string): string {
   throw new ModelSpecsError('HF_ENDPOINT must be an http or https URL with no user name. Put a token in HF_TOKEN.')
 }
 
-function findToken(env: NodeJS.ProcessEnv, home: string): string | undefined {
-  const token = env.HF_TOKEN || env.HUGGING_FACE_HUB_TOKEN || storedToken(env.HF_TOKEN_PATH || join(home, 'token'))
+function findToken(env: NodeJS.ProcessEnv, tokenFile: string): string | undefined {
+  const token = env.HF_TOKEN || env.HUGGING_FACE_HUB_TOKEN || storedToken(tokenFile)
   return token?.replace(/\s/g, '') || undefined
 }
 
 function storedToken(path: string): string | undefined {
   try {
-    return readFileSync(expandHome(path), 'utf8')
+    return readFileSync(path, 'utf8')
   } catch {
     return undefined
   }

@@ -82,7 +82,7 @@ export class Files {
 
   /** The error for a file that is needed and was not found. */
   missing(problem: string): ModelSpecsError {
-    return this.repository.unreachable ?? new ModelSpecsError(`${show(this.repository.name)} ${problem}`)
+    return this.repository.unreachable?.() ?? new ModelSpecsError(`${show(this.repository.name)} ${problem}`)
   }
 
   damaged(file: string, problem: string): ModelSpecsError {

@@ -1,6 +1,15 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -33,6 +42,26 @@ test("a model is fetched into Python's layout, and answers as its folder does", 
   expect(readdirSync(cached(hub, 'blobs'))).toHaveLength(4)
 })
 
+test('a mirror may keep the weights on its own host', async () => {
+  const hub = await standInHub(tinyCheckpoint())
+  const weights = hub.files[WEIGHTS]
+  const linked = { 'x-repo-commit': hub.commit, 'x-linked-etag': sha256(weights), 'x-linked-size': weights.length }
+  hub.intercept = ({ url }, response) => {
+    if (url === '/store') return !!response.end(weights)
+    return url!.endsWith(WEIGHTS) && !!response.writeHead(302, { location: '/store', ...linked }).end()
+  }
+  expect(await ask()).toEqual(await ask(tempFolder(hub.files)))
+})
+
+test('without symbolic links, as on Windows, the weights take their space once', async () => {
+  const hub = await standInHub(tinyCheckpoint())
+  vi.stubEnv('HF_HUB_DISABLE_SYMLINKS', '1')
+  expect(await ask()).toEqual(await ask(tempFolder(hub.files)))
+  const named = lstatSync(cached(hub, 'snapshots', hub.commit, WEIGHTS))
+  expect(named.ino).toBe(statSync(cached(hub, 'blobs', sha256(hub.files[WEIGHTS]))).ino)
+  expect(readdirSync(cached(hub, 'snapshots', hub.commit)).sort()).toEqual(Object.keys(hub.files).sort())
+})
+
 describe('once cached', () => {
   test('only the revision is asked about, and a new commit is followed', async () => {
     const hub = await standInHub(tinyCheckpoint())
@@ -44,8 +73,29 @@ describe('once cached', () => {
     )
     Object.assign(hub, { commit: 'b'.repeat(40), files: tinyCheckpoint({}, 'bert', tinyWeights('bert', 2, 1)) })
     expect(await ask()).not.toEqual(first)
-    silenceStderr()
+    hub.requests.length = 0
     expect(await ask(ID, { revision: 'a'.repeat(40) })).toEqual(first)
+    expect(hub.requests).toEqual([])
+  })
+
+  test('a commit fetches what it lacks, and does without the hub where no absent file was noted', async () => {
+    const hub = await standInHub(tinyCheckpoint())
+    const pinned = () => ask(ID, { revision: hub.commit })
+    const first = await pinned()
+    rmSync(cached(hub, 'snapshots', hub.commit, WEIGHTS))
+    expect(await pinned()).toEqual(first)
+    rmSync(cached(hub, '.no_exist'), { recursive: true })
+    hub.close()
+    expect(await pinned()).toEqual(first)
+    rmSync(cached(hub, 'snapshots', hub.commit, WEIGHTS))
+    await expect(pinned()).rejects.toThrow('Cannot reach')
+  })
+
+  test('a branch that was deleted is an error, and not the old copy', async () => {
+    const hub = await standInHub(tinyCheckpoint())
+    await ask()
+    hub.intercept = (_, response) => !!response.writeHead(404, { 'x-error-code': 'RevisionNotFound' }).end()
+    await expect(ask()).rejects.toThrow('has no revision "main"')
   })
 
   test.each([
@@ -127,7 +177,13 @@ describe('the environment', () => {
     expect(hubSettings({ HF_HOME: b, HF_HUB_CACHE: c }).cacheDir).toBe(c)
   })
 
-  test('a proxy is used, unless NO_PROXY rules it out', async () => {
+  test('variables in a path are filled in, and unset ones stay', () => {
+    const DISK = tempFolder()
+    expect(hubSettings({ DISK, HF_HOME: '$DISK/$UNSET' }).cacheDir).toBe(join(DISK, '$UNSET', 'hub'))
+    expect(hubSettings({ DISK, HF_HUB_CACHE: `\${DISK}/models` }).cacheDir).toBe(join(DISK, 'models'))
+  })
+
+  test('a proxy is used with no warning, unless NO_PROXY rules it out', async () => {
     const hub = await standInHub(tinyCheckpoint())
     const proxy = await listen(() => {})
     const tunnels = vi.fn((_, socket) => {
@@ -136,8 +192,11 @@ describe('the environment', () => {
       socket.pipe(onward).pipe(socket)
     })
     proxy.server.on('connect', tunnels)
-    vi.stubEnv('HTTP_PROXY', proxy.url)
+    const warnings = vi.spyOn(process, 'emitWarning')
+    onTestFinished(() => warnings.mockRestore())
+    vi.stubEnv('HTTP_PROXY', new URL(proxy.url).host)
     await openHubRepository(ID)
+    expect(warnings).not.toHaveBeenCalled()
     expect(tunnels).toHaveBeenCalledTimes(hub.requests.length)
     tunnels.mockClear()
     vi.stubEnv('NO_PROXY', '127.0.0.1')
