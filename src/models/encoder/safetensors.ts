@@ -1,7 +1,7 @@
 import { type FileHandle, open, realpath } from 'node:fs/promises'
 import { ModelSpecsError } from '../../core/errors.js'
 import { isRecord } from '../../core/json.js'
-import { show } from '../../core/show.js'
+import { counted, show } from '../../core/show.js'
 
 /** Where a tensor's bytes lie. */
 export interface StoredTensor {
@@ -16,7 +16,7 @@ export interface StoredTensor {
 const MAX_HEADER_BYTES = 100e6
 const FLOAT_BYTES: Record<string, number> = { F64: 8, F32: 4, F16: 2, BF16: 2 }
 
-/** Reads the header alone, and checks that each tensor lies within the file. */
+/** Reads the header alone, and checks that the tensors fill the rest of the file, as Python demands. */
 export async function readSafetensors(path: string): Promise<Map<string, StoredTensor>> {
   const file = await realpath(path)
   const handle = await open(file)
@@ -37,10 +37,22 @@ export async function readSafetensors(path: string): Promise<Map<string, StoredT
         length: end - start,
       })
     }
+    checkFilled(path, tensors, dataStart, size)
     return tensors
   } finally {
     await handle.close()
   }
+}
+
+/** Bytes that were added, as by a transfer that rewrites line ends, shift the weights and would go unnoticed. */
+function checkFilled(path: string, tensors: ReadonlyMap<string, StoredTensor>, dataStart: number, size: number): void {
+  let end = dataStart
+  const inOrder = [...tensors].sort(([, a], [, b]) => a.offset - b.offset || a.length - b.length)
+  for (const [name, { offset, length }] of inOrder) {
+    if (offset !== end) throw damaged(path, `${show(name)} does not start where the tensor before it ends`)
+    end += length
+  }
+  if (end < size) throw damaged(path, `it has ${counted(size - end, 'byte')} more than its header lists`)
 }
 
 /** Throws if this is the start of the note that git leaves in the place of a large file. */
@@ -61,7 +73,9 @@ async function readHeader(
   refuseLfsPointer(path, start.toString('latin1'))
   const length = Number(start.readBigUInt64LE())
   if (size < 8) throw damaged(path, `it has only ${size} bytes`)
-  if (length > MAX_HEADER_BYTES) throw damaged(path, 'it does not start with a header')
+  if (length > MAX_HEADER_BYTES) {
+    throw damaged(path, `it does not start with a header of at most ${MAX_HEADER_BYTES / 1e6} MB`)
+  }
   if (8 + length > size) throw damaged(path, `it is cut off at ${size} bytes, within its header`)
   const { buffer } = await handle.read(Buffer.alloc(length), 0, length, 8)
   try {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -76,4 +76,27 @@ test('any bytes give tensors that lie within the file, or an error that names it
   })
   const backwards = fileOf({ w: { dtype: 'I64', shape: [1], data_offsets: [8, 0] } }, 8)
   await fc.assert(property, { seed: 1, numRuns: 600, examples: [[backwards]] })
+})
+
+test.each([
+  { why: 'bytes to spare', offsets: [[0, 4]], says: 'it has 4 bytes more than its header lists' },
+  { why: 'a gap', offsets: [[4, 8]], says: '"0" does not start where' },
+  {
+    why: 'an overlap',
+    offsets: [
+      [4, 8],
+      [0, 4],
+      [2, 6],
+    ],
+    says: '"2" does not start where',
+  },
+])('a file with $why is refused, as in Python', async ({ offsets, says }) => {
+  const header = { ...offsets.map((data_offsets) => ({ dtype: 'F32', shape: [1], data_offsets })) }
+  await expect(reader()(fileOf(header, 8))).rejects.toThrow(says)
+})
+
+test('a header past the limit is refused by its stated length', async () => {
+  const folder = tempFolder({ large: Buffer.from(BigUint64Array.of(100_000_001n).buffer) })
+  truncateSync(join(folder, 'large'), 100_000_009)
+  await expect(readSafetensors(join(folder, 'large'))).rejects.toThrow('a header of at most 100 MB')
 })
