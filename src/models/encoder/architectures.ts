@@ -2,8 +2,8 @@
 export interface Architecture {
   /** Stands before the encoder's weights in a checkpoint that has a head. */
   prefix: string
-  /** Where `config.json` keeps each setting. */
-  keys: { layers: string; heads: string; activation: string }
+  /** Where `config.json` keeps each setting. Without `epsilon`, the family's is fixed. */
+  keys: { layers: string; heads: string; activation: string; epsilon?: string }
   tokenTypes: boolean
   /** Whether positions count on from the id of the padding token, not from 0. */
   positionsFollowPadding: boolean
@@ -17,7 +17,12 @@ export interface Architecture {
 
 const bert: Architecture = {
   prefix: 'bert',
-  keys: { layers: 'num_hidden_layers', heads: 'num_attention_heads', activation: 'hidden_act' },
+  keys: {
+    layers: 'num_hidden_layers',
+    heads: 'num_attention_heads',
+    activation: 'hidden_act',
+    epsilon: 'layer_norm_eps',
+  },
   tokenTypes: true,
   positionsFollowPadding: false,
   layer: 'encoder.layer',

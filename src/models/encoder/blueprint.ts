@@ -59,7 +59,7 @@ export function readBlueprint(
     heads,
     width,
     activation: String(config[keys.activation] ?? 'gelu'),
-    epsilon: Number(config.layer_norm_eps ?? 1e-12),
+    epsilon: Number((keys.epsilon && config[keys.epsilon]) ?? 1e-12),
     vocabularySize,
     maxTokens: positions - (paddingId === undefined ? 0 : paddingId + 1),
     paddingId,

@@ -73,7 +73,7 @@ export async function openCheckpoint(idOrFolder: PathLike, options: PretrainedOp
     taskName,
     task,
     reader() {
-      reader ??= loadTokenizer(name, tokenizerFiles).then((tokenizer) => ({
+      reader ??= loadTokenizer(name, tokenizerFiles, config).then((tokenizer) => ({
         name,
         tokenizer,
         encoder,
@@ -146,10 +146,12 @@ function chooseMaxLength(name: string, asked: number | undefined, task: Task, se
   )
 }
 
-async function loadTokenizer(name: string, { definition, settings }: TokenizerFiles): Promise<Tokenizer> {
+async function loadTokenizer(name: string, { definition, settings }: TokenizerFiles, config: Json): Promise<Tokenizer> {
   const { Tokenizer } = await import('./tokenizer/tokenizer.js')
   try {
-    return new Tokenizer(await definition(), settings)
+    // Some RoBERTa models come with BERT's tokenizer, but have no embedding for a second text.
+    const inputs = config.type_vocab_size === 1 && { model_input_names: ['input_ids'] }
+    return new Tokenizer(await definition(), { ...settings, ...inputs })
   } catch (error) {
     if (error instanceof ModelSpecsError) throw error
     throw new ModelSpecsError(

@@ -31,6 +31,14 @@ test.each(['bert', 'distilbert', 'roberta'] as const)(
 )
 
 test.each([
+  { family: 'bert', reads: true },
+  { family: 'distilbert', reads: false },
+] as const)('$family reads layer_norm_eps: $reads', async ({ family, reads }) => {
+  const [usual, other] = [{}, { layer_norm_eps: 0.5 }].map((config) => predict(tinyCheckpoint(config, family)))
+  expect((await other).scores!.yes !== (await usual).scores!.yes).toBe(reads)
+})
+
+test.each([
   { why: 'float16', file: safetensors(weights, 'F16') },
   { why: 'bfloat16', file: safetensors(weights, 'BF16') },
   { why: 'no prefix', file: safetensors(renamed((name) => name.replace(/^bert\./, ''))) },

@@ -20,6 +20,7 @@ export interface Definition {
   model: Json
   post_processor: Json | null
   decoder: Json | null
+  truncation?: Json | null
 }
 
 /** A tokenizer's files. Its definition is read only when needed, since it can be many megabytes of JSON. */
@@ -29,7 +30,9 @@ export interface TokenizerFiles {
   definition(): Promise<Definition>
 }
 
-const WORD_PIECE_CLASSES = /^(bert|distilbert)(tokenizer|$)/i
+// Each of these matches a tokenizer's class, or the `model_type` that stands for one.
+const WORD_PIECE_CLASSES = /^((distil|conv|mobile|squeeze|megatron-)?bert|electra|ernie)(tokenizer|$)/i
+const CLASSES_WITHOUT_TYPES = /^(distilbert|mpnet|camembert|(xlm-?)?roberta)(tokenizer|$)|^TokenizersBackend$/i
 const WORD_PIECE_TOKENS = {
   unk_token: '[UNK]',
   sep_token: '[SEP]',
@@ -50,9 +53,10 @@ export async function findTokenizer(files: Files, config: Json): Promise<Tokeniz
     ['tokenizer_config.json', 'special_tokens_map.json', 'added_tokens.json'].map((file) => files.object(file)),
   )
   const tokenizerClass = String(saved?.tokenizer_class ?? config.tokenizer_class ?? config.model_type)
-  const isWordPiece = WORD_PIECE_CLASSES.test(tokenizerClass)
+  const hasBertsTokens = WORD_PIECE_CLASSES.test(tokenizerClass) || /^deberta/i.test(tokenizerClass)
   const settings: Json = {
-    ...(isWordPiece ? WORD_PIECE_TOKENS : ROBERTA_TOKENS),
+    ...(hasBertsTokens ? WORD_PIECE_TOKENS : ROBERTA_TOKENS),
+    ...(CLASSES_WITHOUT_TYPES.test(tokenizerClass) && { model_input_names: ['input_ids'] }),
     ...saved,
     ...(saved?.added_tokens_decoder ? undefined : specialTokens),
   }
@@ -67,9 +71,9 @@ export async function findTokenizer(files: Files, config: Json): Promise<Tokeniz
   }
 }
 
-/** The text of a special token, which may be saved as an object. */
+/** The text of a special token, which may be saved as an object. That of one saved as `null` is empty. */
 export function tokenText(token: unknown): string {
-  return String(isRecord(token) ? token.content : token)
+  return String((isRecord(token) ? token.content : token) ?? '')
 }
 
 async function definitionReader(
@@ -148,7 +152,11 @@ function withSettings(definition: Definition, tokenizerClass: string, settings: 
 /** Added tokens are saved in up to four places. A later one here overrules an earlier one. */
 function withAddedTokens({ model, added_tokens }: Definition, settings: Json, legacy: Json = {}): AddedToken[] {
   const named = Object.keys(WORD_PIECE_TOKENS).map((key) => settings[key])
-  const specials = [named, settings.additional_special_tokens ?? []].flat()
+  // Transformers 5 renamed the list of further ones. In 4 that name holds an object.
+  const further = [settings.additional_special_tokens, settings.extra_special_tokens].flatMap((list) =>
+    Object.values(list ?? {}),
+  )
+  const specials = [...named, ...further].filter((token) => tokenText(token) !== '')
   const tokens = [
     ...Object.entries(legacy).map(([content, id]) => ({ id: Number(id), content, normalized: true })),
     ...specials.flatMap((token) => {

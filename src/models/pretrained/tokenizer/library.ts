@@ -1,9 +1,16 @@
 import * as tokenizers from '@huggingface/tokenizers'
 import type { Json } from '../repository.js'
 
+/** A step that adds no special tokens leaves a pair's second text apart, in `tokens_pair`. */
+export interface Layout {
+  tokens: string[]
+  tokens_pair?: string[] | null
+  token_type_ids?: number[]
+}
+
 export interface LibraryTokenizer {
   model: ((words: string[]) => string[]) & { unk_token_id?: number }
-  post_processor: ((first: string[], second: string[] | null) => { tokens: string[]; token_type_ids?: number[] }) | null
+  post_processor: ((first: string[], second: string[] | null) => Layout) | null
   token_to_id(token: string): number | undefined
   id_to_token(id: number): string | undefined
   decode(ids: number[], options: Json): string

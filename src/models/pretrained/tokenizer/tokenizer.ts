@@ -2,7 +2,7 @@ import type { Json } from '../repository.js'
 import { addedTokenSplitter, type Section } from './added-tokens.js'
 import { type Aligned, aligned, type Rewrite, rewrite } from './aligned.js'
 import { type AddedToken, type Definition, tokenText } from './definition.js'
-import { type LibraryTokenizer, library } from './library.js'
+import { type Layout, type LibraryTokenizer, library } from './library.js'
 import { normalizerRewrites } from './normalizer.js'
 import { type PreTokenizer, preTokenizer } from './pre-tokenizer.js'
 
@@ -43,10 +43,11 @@ export class Tokenizer {
     this.rewrites = normalizerRewrites(definition.normalizer)
     this.splitWords = preTokenizer(definition.pre_tokenizer)
     const added = definition.added_tokens
+    const sought = added.filter(({ special }) => !(special && settings.split_special_tokens))
     const isNormalized = (token: AddedToken): boolean => token.normalized ?? !token.special
-    this.splitRaw = addedTokenSplitter(added.filter((token) => !isNormalized(token)))
+    this.splitRaw = addedTokenSplitter(sought.filter((token) => !isNormalized(token)))
     this.splitNormalized = addedTokenSplitter(
-      added.filter(isNormalized).map((token) => ({ ...token, content: this.normalize(aligned(token.content)).text })),
+      sought.filter(isNormalized).map((token) => ({ ...token, content: this.normalize(aligned(token.content)).text })),
     )
     this.addedIds = new Map(added.map(({ content, id }) => [content, id]))
     this.maskId = this.idOf(tokenText(settings.mask_token))
@@ -56,7 +57,7 @@ export class Tokenizer {
     this.marksSecondText =
       !JSON.stringify(definition.post_processor).includes('"RobertaProcessing"') &&
       String(settings.model_input_names ?? 'token_type_ids').includes('token_type_ids')
-    this.truncatesLeft = settings.truncation_side === 'left'
+    this.truncatesLeft = /^left$/i.test(String(settings.truncation_side ?? definition.truncation?.direction))
   }
 
   tokens(text: string): Token[] {
@@ -76,18 +77,16 @@ export class Tokenizer {
 
   frame(...texts: readonly (readonly number[])[]): Framed {
     const [first, second = null] = texts.map((_, index) => [PLACEHOLDERS[index]!])
-    const layout: { tokens: string[]; token_type_ids?: number[] } = this.library.post_processor?.(first!, second) ?? {
-      tokens: [first!, second ?? []].flat(),
-    }
+    const layout: Layout = this.library.post_processor?.(first!, second) ?? { tokens: first!, tokens_pair: second }
     const framed: Framed = { ids: [], types: [], offsets: [] }
-    layout.tokens.forEach((token, place) => {
+    for (const [place, token] of [...layout.tokens, ...(layout.tokens_pair ?? [])].entries()) {
       const index = PLACEHOLDERS.indexOf(token)
       if (index >= 0) framed.offsets[index] = framed.ids.length
       for (const id of texts[index] ?? [this.requiredId(token)]) {
         framed.ids.push(id)
-        framed.types.push(this.marksSecondText ? (layout.token_type_ids?.[place] ?? 0) : 0)
+        framed.types.push(this.marksSecondText ? (layout.token_type_ids?.[place] ?? Number(index === 1)) : 0)
       }
-    })
+    }
     return framed
   }
 
