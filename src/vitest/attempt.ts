@@ -30,6 +30,9 @@ const running = holder[RUNNING]
 /** Tests of which a repeat failed. What that repeat found is what the reports must show. */
 const failedRepeats = new WeakSet<RunnerTestCase>()
 
+/** Tests of `test.fails` in which a try has set that aside. */
+const notInverted = new WeakSet<RunnerTestCase>()
+
 /** One try of one test: a retry or a repeat is another. It sees to it that no check is lost or left running. */
 export class Attempt {
   private readonly calls: Call[] = []
@@ -51,9 +54,13 @@ export class Attempt {
   async run(runTest: () => Promise<void>): Promise<void> {
     const { task } = this
     if (followsFailedRepeat(task)) failedRepeats.add(task)
-    if (!failedRepeats.has(task)) clearOutcomes(task.meta)
+    if (!failedRepeats.has(task)) {
+      clearOutcomes(task.meta)
+      // After one timeout, Vitest 4 would not tell us of another, and `test.fails` would take it for the missed budget.
+      if (!task.context.signal.aborted && notInverted.delete(task)) Object.assign(task, { fails: true })
+    }
 
-    // Vitest's own signal stays aborted in the retry after a timeout, so ours follows only a new abort.
+    // Vitest 4's own signal stays aborted in the retry after a timeout, so ours follows only a new abort.
     const { signal } = task.context
     const abort = (): void => {
       for (const { controller } of [this, ...this.calls] as { controller: AbortController }[])
@@ -94,7 +101,8 @@ export class Attempt {
 
   /** Keeps `test.fails` from turning this failure into a pass. The field is typed read-only, and a test pins it. */
   refuseToInvert(): void {
-    ;(this.task as { fails?: boolean }).fails = false
+    if (this.task.fails) notInverted.add(this.task)
+    Object.assign(this.task, { fails: false })
   }
 
   private track(batch: Promise<unknown>): void {
@@ -127,10 +135,11 @@ export class Attempt {
 }
 
 /** Vitest 4 sets the state back to "run" only for a retry. Vitest 5 always does, and lists the attempts so far. */
-function followsFailedRepeat({ result, retry }: RunnerTestCase): boolean {
-  const last = (result as { attempts?: { state: string; retryIndex: number }[] } | undefined)?.attempts?.at(-1)
-  const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0
-  return result?.state === 'fail' || (last?.state === 'fail' && last.retryIndex >= retries)
+function followsFailedRepeat({ result }: RunnerTestCase): boolean {
+  const attempts = (result as { attempts?: { state: string; retryIndex: number }[] } | undefined)?.attempts ?? []
+  // The limit on retries cannot tell, since a `condition` may end them early.
+  const isRetry = (result?.retryCount ?? 0) > attempts.filter(({ retryIndex }) => retryIndex > 0).length
+  return result?.state === 'fail' || (attempts.at(-1)?.state === 'fail' && !isRetry)
 }
 
 function forgottenAwait({ kind, locate }: Call): Error {

@@ -1,6 +1,7 @@
+import { resolve } from 'node:path'
 import type { TestRunEndReason, TestSpecification, Vitest } from 'vitest/node'
 import { counted } from '../core/show.js'
-import type { FileResult } from './gather.js'
+import { type FileResult, pathOf } from './gather.js'
 import { isSpecFile, PROVIDED } from './provided.js'
 
 export function isSpec({ project, moduleId }: TestSpecification): boolean {
@@ -12,7 +13,9 @@ export function isSpec({ project, moduleId }: TestSpecification): boolean {
 export function isFiltered(vitest: Vitest, specification: TestSpecification): boolean {
   const { shard, project, tagsFilter } = vitest.config
   const { testLines, testNamePattern, testIds, testTagsFilter } = specification
-  const lists = [project, tagsFilter, testLines, testIds, testTagsFilter]
+  // From Vitest 5 on.
+  const { testNames } = specification as { testNames?: string[] }
+  const lists = [project, tagsFilter, testLines, testIds, testNames, testTagsFilter]
   return Boolean(shard || testNamePattern || vitest.getGlobalTestNamePattern() || lists.some((list) => list?.length))
 }
 
@@ -26,7 +29,7 @@ export async function whyPartial(
   const left = (await vitest.globTestSpecifications()).filter(
     (spec) =>
       isSpec(spec) &&
-      !results.some(({ module }) => module.moduleId === spec.moduleId && module.project === spec.project),
+      !results.some(({ module }) => pathOf(module) === resolve(spec.moduleId) && module.project === spec.project),
   )
   const skipped = results.reduce((sum, { skippedTests }) => sum + skippedTests, 0)
   const reasons = [

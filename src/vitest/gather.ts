@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import type { RunnerTask } from 'vitest'
 import type { TestModule, Vitest } from 'vitest/node'
 import { portablePath } from '../core/files.js'
@@ -26,11 +27,17 @@ export interface FileResult {
   unfinishedTests: string[]
 }
 
+/** Where a test file is on this machine. A shard's `moduleId` is where it was on the machine that ran it. */
+export function pathOf({ project, relativeModuleId }: TestModule): string {
+  return resolve(project.config.root, relativeModuleId)
+}
+
 /** The results of the files that ran under the plugin, in an order that no shard or worker count changes. */
 export function gatherResults(vitest: Vitest, modules: readonly TestModule[]): FileResult[] {
+  const fileOf = (module: TestModule): string => portablePath(vitest.config.root, pathOf(module))
   const ours = modules
     .filter((module) => module.project.getProvidedContext()[PROVIDED])
-    .sort((a, b) => compareText(a.moduleId, b.moduleId) || compareText(a.project.name, b.project.name))
+    .sort((a, b) => compareText(fileOf(a), fileOf(b)) || compareText(a.project.name, b.project.name))
   const tests = ours.flatMap((module) => [...module.children.allTests()])
   const outcomes = new Map(tests.map((test) => [test.id, outcomesOf(test.meta())]))
   const dropped = new Set([...outcomes.values()].flat().flatMap(({ cache }) => cache.dropped))
@@ -52,11 +59,11 @@ function gatherFile(
   dropped: ReadonlySet<string>,
 ): FileResult {
   const options = module.project.getProvidedContext()[PROVIDED]!
-  const file = portablePath(vitest.config.root, module.moduleId)
+  const file = portablePath(vitest.config.root, pathOf(module))
   const result: FileResult = {
     module,
     options,
-    isSpec: isSpecFile(options, module.moduleId),
+    isSpec: isSpecFile(options, pathOf(module)),
     checks: [],
     errors: [],
     skippedTests: 0,

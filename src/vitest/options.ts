@@ -3,7 +3,7 @@ import picomatch from 'picomatch'
 import { type CheckOptions, snapshotRule, validateSnapshotOption } from '../checks/options.js'
 import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
-import { type PathLike, toPath } from '../core/files.js'
+import { type PathLike, portablePath, toPath } from '../core/files.js'
 import { is, validateOptions } from '../core/options.js'
 import type { Provided } from './provided.js'
 
@@ -49,8 +49,10 @@ export function providedOf(options: ModelSpecsOptions, root: string): Provided {
       `modelSpecs(): outputDir ${outputDir} holds the project, which git would then ignore. Give it a folder of its own.`,
     )
   }
-  const globs = [include].flat().map((glob) => glob.replace(/^(!?)\.\//, '$1'))
-  const patterns = (list: string[]): string[] => list.map((glob) => picomatch.makeRe(glob, { dot: true }).source)
+  const fromRoot = (glob: string): string => (isAbsolute(glob) ? portablePath(root, glob) : glob.replace(/^\.\//, ''))
+  const globs = [include].flat()
+  const patterns = (list: string[]): string[] =>
+    list.map((glob) => picomatch.makeRe(fromRoot(glob), { dot: true }).source)
   return {
     ...rest,
     root,

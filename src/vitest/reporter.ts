@@ -10,9 +10,7 @@ import { isFiltered, isSpec, whyPartial } from './extent.js'
 import { type FileResult, gatherResults } from './gather.js'
 import { PROVIDED } from './provided.js'
 import { keepSnapshots, type SnapshotUpkeep } from './snapshots.js'
-
-/** Reporters whose stdout is read by a program, unless they are given a file. */
-const MACHINE_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
+import { isStdoutTaken } from './stdout.js'
 
 /** After a run that had model specs: stores the snapshots, writes the run file and the reports, prints the summary. */
 export class ModelSpecsReporter implements Reporter {
@@ -100,13 +98,8 @@ export class ModelSpecsReporter implements Reporter {
   }
 
   private print(text: string): void {
-    const { logger, config } = this.vitest
-    const stdoutIsTaken = config.reporters.some((reporter) => {
-      if (!Array.isArray(reporter) || !MACHINE_REPORTERS.includes(reporter[0])) return false
-      const shared = typeof config.outputFile === 'string' ? config.outputFile : config.outputFile?.[reporter[0]]
-      return reporter[0].startsWith('tap') || !((reporter[1] as { outputFile?: string }).outputFile ?? shared)
-    })
-    if (stdoutIsTaken) logger.error(text)
+    const { logger } = this.vitest
+    if (isStdoutTaken(this.vitest)) logger.error(text)
     else logger.log(text)
   }
 }

@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process'
-import { join } from 'node:path'
+import { cpSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { providedOf } from '../../src/vitest/options.js'
 import { modelSpecs } from '../../src/vitest/plugin.js'
+import { isSpecFile } from '../../src/vitest/provided.js'
 import { config, plainEnv, spec, userProject } from '../user-project.js'
 
 const check = (title, options = '') =>
@@ -108,6 +111,13 @@ describe('options', () => {
     expect(project.has('out/cache')).toBe(false)
   })
 
+  test('include takes absolute globs, whatever signs the root has', () => {
+    const root = resolve('/my (é) project')
+    const provided = providedOf({ include: [join(root, 'evals/**'), `!${join(root, 'evals/unit/**')}`] }, root)
+    const isSpec = (file) => isSpecFile(provided, join(root, file))
+    expect(['evals/a b.ts', 'evals/unit/a.ts', 'src/a.ts'].map(isSpec)).toEqual([true, false, false])
+  })
+
   test.each([
     [{ maxFailureRate: 5 }, 'For 5%, write 0.05'],
     [{ outDir: 'x' }, 'Did you mean "outputDir"?'],
@@ -128,8 +138,11 @@ describe('partial runs', () => {
     const single = [project.read('.model-specs/run.json'), project.read('.model-specs/report.html')]
     for (const shard of ['1/2', '2/2']) await project.vitest([`--shard=${shard}`, '--reporter=blob'])
     expect(project.json('.model-specs/run.json').partial).toBe('shard 2 of 2')
-    expect((await project.vitest(['--merge-reports'])).code).toBe(0)
-    expect([project.read('.model-specs/run.json'), project.read('.model-specs/report.html')]).toEqual(single)
+    // Vitest 4 merges only where the shards ran.
+    const merger = project.has('.vitest-reports') ? project : userProject(three)
+    if (merger !== project) cpSync(join(project.folder, '.vitest'), join(merger.folder, '.vitest'), { recursive: true })
+    expect((await merger.vitest(['--merge-reports'])).code).toBe(0)
+    expect([merger.read('.model-specs/run.json'), merger.read('.model-specs/report.html')]).toEqual(single)
   })
 
   test('a filtered run holds only what ran, and says so', async () => {

@@ -239,7 +239,11 @@ test('each check is recorded under its own test: concurrent, repeated or named a
     test('twin', () => expect(tone).mft(['good'], { label: 'positive' }))
     test('twin', () => expect(tone).mft(['good'], { label: 'positive' }))
     let round = 0
-    test('repeated', { repeats: 2 }, () => expect(tone).mft([round++ === 1 ? 'bad' : 'good'], { label: 'positive' }))`)
+    test('repeated', { repeats: 2 }, () => expect(tone).mft([round++ === 1 ? 'bad' : 'good'], { label: 'positive' }))
+    const inTurn = (...rounds) => () => expect(tone).mft(rounds.shift(), { label: 'positive' })
+    test('not retried', { repeats: 1, retry: { count: 1, condition: /timed out/ } }, inTurn(['bad'], ['good']))
+    test.fails('known to miss, after an error', { retry: 1 }, inTurn([], ['bad']))
+    test.fails('late twice', { retry: 1, timeout: 300 }, () => expect(after(900)).mft(['bad'], { label: 'positive' }))`)
   expect((await project.vitest()).code).toBe(1)
   expect(project.json('.model-specs/run.json').checks.map(({ name, total, passed }) => [name, total, passed])).toEqual([
     ['at once > slow', 1, true],
@@ -249,7 +253,11 @@ test('each check is recorded under its own test: concurrent, repeated or named a
     ['twin', 1, true],
     ['twin (2)', 1, true],
     ['repeated', 1, false],
+    ['not retried', 1, false],
+    ['known to miss, after an error', 1, false],
   ])
+  expect(project.json('.model-specs/run.json').checks.at(-1).expectedToMiss).toBe(true)
+  expect(project.json('.model-specs/run.json').errors).toMatchObject([{ name: 'late twice' }])
 })
 
 test("users' text stays text in the terminal and in a CI log", async () => {
