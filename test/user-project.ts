@@ -1,7 +1,10 @@
-import { execFile } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Readable } from 'node:stream'
 import { stripVTControlCharacters } from 'node:util'
+import { onTestFinished } from 'vitest'
 import { builtPackage, repository } from './built-package.js'
 import { tempFolder, writeFiles } from './temp-folder.js'
 
@@ -26,6 +29,20 @@ export function plainEnv(env: Record<string, string> = {}) {
   return { ...Object.fromEntries(own), NO_COLOR: '1', ...env }
 }
 
+const HAS_GROUPS = process.platform !== 'win32'
+
+const textOf = async (stream: Readable) => Buffer.concat(await stream.toArray()).toString()
+
+function endWithChildren(child: ChildProcess) {
+  const closed = once(child, 'close')
+  try {
+    process.kill(HAS_GROUPS ? -child.pid! : child.pid!, 'SIGKILL')
+    return closed
+  } catch {
+    return undefined
+  }
+}
+
 /** A project that has installed the package, with the plugin's config unless `files` has another. */
 export function userProject(files: Record<string, string>) {
   const folder = tempFolder({ 'package.json': '{ "type": "module" }', 'vitest.config.ts': config(), ...files })
@@ -33,21 +50,26 @@ export function userProject(files: Record<string, string>) {
   symlinkSync(builtPackage(), join(folder, 'node_modules/vitest-model-specs'), 'junction')
   symlinkSync(vitestFolder, join(folder, 'node_modules/vitest'), 'junction')
 
-  const node = (args: string[], env?: Record<string, string>) =>
-    new Promise<{ code: unknown; stdout: string; raw: string; output: string }>((resolve) => {
-      execFile(
-        process.execPath,
-        args,
-        { cwd: folder, env: plainEnv(env), maxBuffer: 1 << 28 },
-        (error, stdout, stderr) =>
-          resolve({
-            code: error ? (error.code ?? error.signal) : 0,
-            stdout,
-            raw: stdout + stderr,
-            output: stripVTControlCharacters(stdout + stderr),
-          }),
-      )
-    })
+  const running = new Set<ChildProcess>()
+  let finished = false
+  // A test that times out leaves its processes running, and its body goes on to start more.
+  onTestFinished(async () => {
+    finished = true
+    await Promise.all([...running].map(endWithChildren))
+  })
+
+  async function node(args: string[], env?: Record<string, string>) {
+    if (finished) throw new Error('The test of this project has ended.')
+    const child = spawn(process.execPath, args, { cwd: folder, env: plainEnv(env), detached: HAS_GROUPS })
+    running.add(child)
+    const [stdout, stderr, [code, signal]] = await Promise.all([
+      textOf(child.stdout),
+      textOf(child.stderr),
+      once(child, 'close'),
+    ])
+    running.delete(child)
+    return { code: code ?? signal, stdout, raw: stdout + stderr, output: stripVTControlCharacters(stdout + stderr) }
+  }
   const vitest = (args: string[] = [], env?: Record<string, string>) =>
     node([join(vitestFolder, 'vitest.mjs'), 'run', ...args], env)
   const read = (path: string) => readFileSync(join(folder, path), 'utf8')
