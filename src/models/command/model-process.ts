@@ -1,18 +1,15 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
 import { clearTimeout, setTimeout } from 'node:timers'
 import { stripVTControlCharacters } from 'node:util'
-import { hasCode, ModelSpecsError } from '../../core/errors.js'
+import { ModelSpecsError } from '../../core/errors.js'
 import { printable, shorten, show } from '../../core/show.js'
-import { OWN_GROUP, tieToThisProcess } from './lifetime.js'
+import { tieToThisProcess } from './lifetime.js'
 import { onLines, type Reply, replyIn, requestLine } from './protocol.js'
+import { type Program, start, startProblem } from './start.js'
 
-export interface Command {
+export interface Command extends Program {
   name: string
-  argv: readonly string[]
-  cwd: string
-  env: NodeJS.ProcessEnv
   timeout: number
   /** Takes keys out of what the process printed. */
   hide(text: string): string
@@ -35,14 +32,18 @@ export class ModelProcess {
   private waiting?: { id: string; resolve(reply: Reply): void; reject(reason: unknown): void }
 
   constructor(private readonly command: Command) {
-    const { argv, cwd, env } = command
-    this.child = spawn(argv[0]!, argv.slice(1), { cwd, env, ...OWN_GROUP })
+    try {
+      this.child = start(command)
+    } catch (error) {
+      // Node reports some causes at once, and others as an event.
+      throw this.error(startProblem(command, error))
+    }
     this.end = this.child.pid === undefined ? () => {} : tieToThisProcess(this.child)
     // A broken pipe means that it has ended, and its exit says more.
     this.child.stdin.on('error', () => {})
     onLines(this.child.stdout, (line) => this.read(line))
     onLines(this.child.stderr, (line) => this.keep('stderr', line))
-    this.child.on('error', (error) => this.fail(this.startError(error)))
+    this.child.on('error', (error) => this.fail(this.error(startProblem(command, error))))
     this.child.on('close', () => this.fail(this.exitError()))
     this.child.on('exit', () => {
       this.usable = false
@@ -93,15 +94,6 @@ export class ModelProcess {
     if (this.usable) this.end()
     this.usable = false
     this.waiting?.reject(reason)
-  }
-
-  private startError(error: NodeJS.ErrnoException): Error {
-    const { argv, cwd } = this.command
-    if (!existsSync(cwd)) return this.error(`could not start: its folder ${cwd} does not exist. Correct cwd.`)
-    if (!hasCode(error, 'ENOENT')) return this.error(`could not start ${show(argv[0])} (${error.code}).`)
-    return this.error(
-      `could not start: ${show(argv[0])} was not found. No shell is used, so give the program and each argument as an item of its own.`,
-    )
   }
 
   private exitError(): Error {

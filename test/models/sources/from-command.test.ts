@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { withContext } from '../../../src/core/context.js'
+import { startProblem } from '../../../src/models/command/start.js'
 import { fromCommand } from '../../../src/models/from-command.js'
 import { tempFolder } from '../../temp-folder.js'
 import { errorOf } from './mock-server.js'
@@ -89,6 +90,22 @@ describe('errors', () => {
     await expect(fromCommand(['python3 model.py']).predict(['a'])).rejects.toThrow(/not found. No shell is used/)
     await expect(modelOf('', { cwd: join(tempFolder(), 'gone') }).predict(['a'])).rejects.toThrow(/gone does not exist/)
     expect(() => fromCommand('python3 model.py')).toThrow('must be a list of the program and its arguments')
+  })
+
+  test('what Node refuses at once is explained too, without the arguments', async () => {
+    const cwd = join(tempFolder({ file: '' }), 'file')
+    await expect(modelOf('', { cwd }).predict(['a'])).rejects.toThrow('file is not a folder')
+    const { message } = await errorOf(fromCommand([process.execPath, 'made-up-key\0']).predict(['a']))
+    expect(message).toContain('could not start')
+    expect(message).not.toContain('made-up-key')
+  })
+
+  test.each([
+    { platform: 'win32', program: 'serve.cmd', code: 'EINVAL', hints: true },
+    { platform: 'win32', program: 'npx', code: 'ENOENT', hints: true },
+    { platform: 'linux', program: 'npx', code: 'ENOENT', hints: false },
+  ])('$program on $platform is sent to cmd: $hints', ({ platform, program, code, hints }) => {
+    expect(startProblem({ argv: [program], cwd: '.', env: {} }, { code }, platform).includes(`'cmd', '/c'`)).toBe(hints)
   })
 
   test('the default name leaves out the arguments', () => {
