@@ -5,6 +5,8 @@ import { canonicalJson, isRecord } from '../core/json.js'
 export type Setting = readonly [name: string, value: string]
 
 const CREDENTIAL_NAME = /auth|key|token(?!s|i[sz])|secret|passw|credential|cookie|session|jwt|signature|^sig$|^code$/i
+const SURE_CREDENTIAL_NAME =
+  /(key|token|secret|passw(or)?d|credentials?|cookie|jwt|signature|auth(orization)?|^sig|^code)$/i
 const HIDDEN = '[hidden]'
 
 /** Below this length a key is a placeholder such as "none", and may well be a word of an honest answer. */
@@ -19,9 +21,14 @@ export function isKey(setting: Setting): boolean {
   return isCredential(setting) || /^(?=.*\d)[\w+=~-]{16,}$/.test(setting[1])
 }
 
-/** Stands for the settings in a cache key. Credentials are left out, so that a new key keeps the cache. */
+/**
+ * Stands for the settings in a cache key. Credentials are left out, so that a new key keeps the cache. One that only
+ * might be, such as `KEYWORDS` or `?code=de`, stays in: it may be all that tells two models apart.
+ */
 export function digestSettings(settings: readonly Setting[]): string {
-  return sha256(canonicalJson(settings.filter((setting) => !isCredential(setting)).toSorted()))
+  const isSureCredential = ([name, value]: Setting): boolean =>
+    SURE_CREDENTIAL_NAME.test(name) && value.length >= SHORTEST_KEY
+  return sha256(canonicalJson(settings.filter((setting) => !isSureCredential(setting)).toSorted()))
 }
 
 /** Gives a function that takes these values out of a text, however the other side has quoted them. */

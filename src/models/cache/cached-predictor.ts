@@ -75,7 +75,7 @@ export function cachedPredictor<I>(
       const moved = identityIsContent ? undefined : await findMoved(inputs, hits, confirmedInCheck)
       if (moved !== undefined) {
         for (const segment of await store.clear()) cacheLog?.dropped.add(segment)
-        const message = `Model ${show(source.name)} answers ${show(inputs[moved])} differently under the same version, so its cache was dropped. Change its version when the model changes, or use repeats if it samples.`
+        const message = `Model ${show(source.name)} answers ${show(inputs[moved])} differently under the same version, so its cache was dropped. Change its version when the model changes, give each model a name of its own, or use repeats if it samples.`
         if (usedHits) throw new ModelSpecsError(`${message} This check had already used the cache: run it again.`)
         warn(message)
         confirmedInCheck.clear()

@@ -235,6 +235,9 @@ describe('under an unchanged version, the cache', () => {
     { change: 'another body', options: { body: { seed: 1 } }, kept: false },
     { change: 'another parse', options: { parse: (text: string) => text.toLowerCase() }, kept: false },
     { change: 'a routing header', options: { headers: { 'x-adapter': 'b' } }, kept: false },
+    { change: 'a header named a little like a key', options: { headers: { 'x-author': 'jane-austen' } }, kept: false },
+    { change: 'a value too short for a key', options: { headers: { 'x-model-key': 'b' } }, kept: false },
+    { change: 'a key in a header', options: { headers: { 'x-api-key': 'another-key' } }, kept: true },
   ])('after $change is kept: $kept', async ({ options, kept }) => {
     const server = await mockServer(() => completion('same'))
     const base = {
