@@ -1,6 +1,6 @@
 # Sourced by run and full. A step that fails counts as one failure, and the later steps still run.
 set -uo pipefail
-export CI=true
+export CI=true ORT_DISABLE_TELEMETRY=1
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 passed=0 failed=0 skipped=0

@@ -5,6 +5,7 @@ import type * as Runtime from 'onnxruntime-web'
 import { ModelSpecsError, messageOf } from '../core/errors.js'
 import { is, type Rule } from '../core/options.js'
 import { printable, show } from '../core/show.js'
+import { optOutOfEngineTelemetry } from './telemetry.js'
 
 export type Session = Runtime.InferenceSession
 export type SessionOptions = Runtime.InferenceSession.SessionOptions
@@ -72,6 +73,7 @@ export function threadCount(): number {
 }
 
 function loadNative(): Engine {
+  optOutOfEngineTelemetry()
   const require = createRequire(import.meta.url)
   const { env, InferenceSession, Tensor }: typeof Runtime = require(
     engineOfTransformersJs() ?? require.resolve('onnxruntime-node'),

@@ -1,6 +1,7 @@
 import { extname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Plugin } from 'vitest/config'
+import { optOutOfEngineTelemetry } from '../models/telemetry.js'
 import { type ModelSpecsOptions, providedOf, validatePluginOptions } from './options.js'
 import { PROVIDED } from './provided.js'
 import { ModelSpecsReporter } from './reporter.js'
@@ -24,6 +25,7 @@ export function modelSpecs(options: ModelSpecsOptions = {}): Plugin {
     configureVitest({ project, vitest }) {
       // The matchers need Node.
       if (project.config.browser?.enabled) return
+      optOutOfEngineTelemetry()
       project.provide(PROVIDED, providedOf(options, project.config.root))
 
       // First, so that the user's setup files and hooks run inside ours.

@@ -30,6 +30,15 @@ test('without the native engine, WebAssembly runs and says so once', async () =>
   await expect(loadEngine()).rejects.toThrow('onnxruntime-node did not load')
 })
 
+test.each([
+  { given: undefined, seen: '1' },
+  { given: '0', seen: '0' },
+])("the engine's telemetry is off unless the user decides: $given", async ({ given, seen }) => {
+  vi.stubEnv('ORT_DISABLE_TELEMETRY', given)
+  await loadEngine()
+  expect(process.env.ORT_DISABLE_TELEMETRY).toBe(seen)
+})
+
 test('the device and the number of threads pass through', async () => {
   vi.stubEnv('MODEL_SPECS_THREADS', '3')
   expect(sessionOptions(await loadEngine(), 'cuda')).toMatchObject({
