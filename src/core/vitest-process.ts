@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { ModelSpecsError } from './errors.js'
 
 /** What we read of Vitest's JSON report. */
@@ -39,7 +40,9 @@ export async function vitestReport(args: readonly string[], env?: Record<string,
   const folder = await mkdtemp(join(tmpdir(), 'model-specs-'))
   try {
     const report = join(folder, 'report.json')
-    const ours = ['--reporter=json', `--outputFile=${report}`, '--bail=0', '--retry=0']
+    const reporter = join(folder, 'reporter.mjs')
+    await writeFile(reporter, reporterInto(report))
+    const ours = [`--reporter=${reporter}`, '--bail=0', '--retry=0']
     const end = await runVitest([...args, ...ours], { env, quiet: true })
     const text = await readFile(report, 'utf8').catch(() => {
       const how = typeof end === 'number' ? `code ${end}` : end
@@ -49,6 +52,15 @@ export async function vitestReport(args: readonly string[], env?: Record<string,
   } finally {
     await rm(folder, { recursive: true, force: true })
   }
+}
+
+/** With `--reporter=json`, a file that the project's config gives that reporter would win over ours, and be overwritten. */
+function reporterInto(outputFile: string): string {
+  const vitest = pathToFileURL(createRequire(vitestProgram()).resolve('vitest/node'))
+  return `import { JsonReporter } from ${JSON.stringify(vitest)}
+export default class extends JsonReporter {
+  constructor() { super(${JSON.stringify({ outputFile })}) }
+}`
 }
 
 /** The path of the project's Vitest. Throws if there is none. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { spec, userProject } from '../user-project.js'
+import { config, spec, userProject } from '../user-project.js'
 
 const withModel = (body: string) =>
   spec(`import { fromPredictions } from 'vitest-model-specs'
@@ -30,11 +30,13 @@ const predicted = (inputs) =>
   inputs.map((input) => JSON.stringify({ input, label: input.length > 5 ? 'long' : 'short' })).join('\n')
 
 test('what is exported, once predicted, is all that the specs need', async () => {
-  const project = userProject(files)
+  const reporters = "reporters: [['json', { outputFile: 'own.json' }]]"
+  const project = userProject({ ...files, 'vitest.config.ts': config('', reporters) })
   expect(await project.cli(['export', '--inputs'])).toMatchObject({
     code: 0,
     output: 'Wrote 305 inputs to inputs.jsonl.\n',
   })
+  expect(project.has('own.json')).toBe(false)
   expect(project.read('inputs.jsonl')).toMatch(/^[ -~\n]+$/)
   expect(project.has('model-specs/__snapshots__') || project.has('.model-specs/run.json')).toBe(false)
   const inputs = inputsIn(project.read('inputs.jsonl'))
@@ -45,7 +47,8 @@ test('what is exported, once predicted, is all that the specs need', async () =>
   expect(inputsIn(project.read('rest.jsonl'))).toEqual(['a longer text!'])
 
   project.write({ 'predictions.jsonl': predicted(inputs.toReversed()) })
-  expect(await project.vitest()).toMatchObject({ code: 0, output: expect.stringContaining('3 passed') })
+  expect((await project.vitest()).code).toBe(0)
+  expect(project.json('own.json').numPassedTests).toBe(3)
 })
 
 test('an attack and a broken file are named, and the rest is written', async () => {
