@@ -2,26 +2,19 @@ import { existsSync } from 'node:fs'
 import type { CAC } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
 import { is, rule } from '../core/options.js'
-import { counted, printable, shorten } from '../core/show.js'
+import { counted, shorten } from '../core/show.js'
 import { warn } from '../core/warn.js'
 import type { Explorer } from '../explore/session/explorer.js'
 import { parseTopic, type Topic } from '../explore/tree/topic.js'
 import { MODEL_FLAG_HELP } from '../models/load-model.js'
+import { DEFAULT_MASKED_LM } from '../models/pretrained/masked-lm.js'
 import { logSafe } from '../report/log-safe.js'
-import {
-  addDataFlags,
-  DATA_FLAGS,
-  dataOptionsOf,
-  type Flags,
-  oneValue,
-  requireFlag,
-  validateFlags,
-  valuesOf,
-  withFlagNames,
-} from './data-flags.js'
+import { addCommand } from './command.js'
+import { DATA_FLAGS, dataOptionsOf, withFlagNames } from './data-flags.js'
+import { assertBelong, number, required, seed, single, texts, toggle, type Values } from './flags.js'
+import { print } from './print.js'
 import { progressBar } from './progress.js'
 
-const COMMAND = 'model-specs explore'
 const DEFAULT_SAMPLE = 100
 const CHANGES_SHOWN = 20
 
@@ -30,78 +23,68 @@ const upTo = (least: number, most: number) =>
     `a whole number from ${least} to ${most}`,
     (value) => is.integer.accepts(value) && Number(value) >= least && Number(value) <= most,
   )
-const RULES = {
-  topic: oneValue,
-  rounds: is.count,
-  rescore: is.boolean,
-  sample: upTo(1, 1000),
-  seed: is.integer,
-  port: upTo(0, 65_535),
-  sourceModel: oneValue,
-  localModel: oneValue,
-  maskedModel: oneValue,
-  sentenceModel: oneValue,
+
+const FLAGS = {
+  model: required(texts('--model <model>', `${MODEL_FLAG_HELP}. Repeat it to see several side by side`)),
+  source: texts(
+    '--source <source>',
+    'Of suggestions: built-in, edits, the URL of an OpenAI-compatible server, a tree or a data file',
+  ),
+  sourceModel: single('--source-model <name>', "The model's name on that server (default: its only one)"),
+  topic: single('--topic <path>', 'Start in this topic, or without the page work on it alone'),
+  rounds: number(
+    '--rounds <count>',
+    'Without the page: add this many rounds of suggestions to each topic, as guesses',
+    is.count,
+  ),
+  rescore: toggle('--rescore', 'Without the page: ask the model every test, and flag the answers that changed'),
+  sample: number('--sample <count>', `The most suggestions in a round (default: ${DEFAULT_SAMPLE})`, upTo(1, 1000)),
+  seed: seed('other suggestions'),
+  port: number('--port <number>', 'Of the page (default: a free one)', upTo(0, 65_535)),
+  localModel: single(
+    '--local-model <checkpoint>',
+    'Writes the built-in suggestions (default: HuggingFaceTB/SmolLM2-135M)',
+  ),
+  maskedModel: single('--masked-model <checkpoint>', `Changes words in edits (default: ${DEFAULT_MASKED_LM})`),
+  sentenceModel: single(
+    '--sentence-model <checkpoint>',
+    'Says how alike texts are (default: sentence-transformers/all-MiniLM-L6-v2)',
+  ),
+  ...DATA_FLAGS,
 }
 
 export function registerExplore(cli: CAC): void {
-  const command = cli
-    .command('explore <tree>', "Find a model's bugs among suggested tests, and keep them in a CSV test tree")
-    .option('--model <model>', `${MODEL_FLAG_HELP}. Repeat it to see several side by side`)
-    .option(
-      '--source <source>',
-      'Of suggestions: built-in, edits, the URL of an OpenAI-compatible server, a tree or a data file',
-    )
-    .option('--source-model <name>', "The model's name on that server (default: its only one)")
-    .option('--topic <path>', 'Start in this topic, or without the page work on it alone')
-    .option('--rounds <count>', 'Without the page: add this many rounds of suggestions to each topic, as guesses')
-    .option('--rescore', 'Without the page: ask the model every test, and flag the answers that changed')
-    .option('--sample <count>', `The most suggestions in a round (default: ${DEFAULT_SAMPLE})`)
-    .option('--seed <number>', 'Another seed gives other suggestions (default: 0)')
-    .option('--port <number>', 'Of the page (default: a free one)')
-    .option('--local-model <checkpoint>', 'Writes the built-in suggestions (default: HuggingFaceTB/SmolLM2-135M)')
-    .option('--masked-model <checkpoint>', 'Changes words in edits (default: distilbert/distilbert-base-uncased)')
-    .option(
-      '--sentence-model <checkpoint>',
-      'Says how alike texts are (default: sentence-transformers/all-MiniLM-L6-v2)',
-    )
-  addDataFlags(command)
-    .example('model-specs explore model-specs/hotel.csv --model ./checkpoints/sentiment')
-    .example('model-specs explore hotel.csv --model ./model.ts --source http://localhost:8080/v1 --rounds 3')
-    .action((tree: unknown, flags: Flags) => withFlagNames(() => explore(String(tree), flags)))
+  addCommand(cli, {
+    usage: 'explore <tree>',
+    help: "Find a model's bugs among suggested tests, and keep them in a CSV test tree",
+    flags: FLAGS,
+    examples: [
+      'model-specs/hotel.csv --model ./checkpoints/sentiment',
+      'hotel.csv --model ./model.ts --source http://localhost:8080/v1 --rounds 3',
+    ],
+    run: ([tree], flags) => withFlagNames(() => explore(tree!, flags)),
+  })
 }
 
-function print(...lines: string[]): void {
-  process.stdout.write(lines.map((line) => `${logSafe(printable(line))}\n`).join(''))
-}
-
-async function explore(path: string, flags: Flags): Promise<void> {
-  validateFlags(COMMAND, flags, RULES)
-  requireFlag(flags, 'source', DATA_FLAGS)
-  const [models, choices = []] = [valuesOf(COMMAND, flags, 'model'), valuesOf(COMMAND, flags, 'source')]
-  const { rounds, sample = DEFAULT_SAMPLE, seed = 0, port } = flags as Record<string, number | undefined>
-  if (!models) throw new ModelSpecsError(`${COMMAND} needs --model. ${MODEL_FLAG_HELP}.`)
+async function explore(path: string, flags: Values<typeof FLAGS>): Promise<void> {
+  assertBelong(FLAGS, flags, Object.keys(DATA_FLAGS), 'source')
+  const { model: models, source: choices = [], rounds, rescore, sample = DEFAULT_SAMPLE, seed = 0, port } = flags
+  const { sourceModel, localModel, maskedModel, sentenceModel } = flags
   if (rounds && (models.length > 1 || choices.length > 1)) {
     throw new ModelSpecsError('--rounds takes one --model and one --source. Run it once for each.')
   }
-  const [sourceModel, localModel, maskedModel, sentenceModel, start] = [
-    'sourceModel',
-    'localModel',
-    'maskedModel',
-    'sentenceModel',
-    'topic',
-  ].map((key) => flags[key]?.toString())
-  const topic = parseTopic(`/${start ?? ''}`)
+  const topic = parseTopic(`/${flags.topic ?? ''}`)
 
   const { openExplorer } = await import('../explore/session/open.js')
-  const sources = { choices, sourceModel, localModel, maskedModel, data: dataOptionsOf(COMMAND, flags), seed }
+  const sources = { choices, sourceModel, localModel, maskedModel, data: dataOptionsOf(flags), seed }
   const explorer = await openExplorer(path, { models, sources, sentenceModel, sample })
-  if (flags.rescore) await printRescored(explorer, topic)
+  if (rescore) await printRescored(explorer, topic)
   if (rounds) await printRounds(explorer, topic, rounds, path)
-  if (flags.rescore || rounds) return
+  if (rescore || rounds) return
 
   const { url } = await (await import('../explore/page/server.js')).servePage(explorer, port)
   const saving = existsSync(path) ? `Each edit is saved to ${path}.` : `The first edit makes ${path}.`
-  print(`Open ${url}${topic && `#${topic}`}`, `${saving} Press Ctrl+C to stop.`)
+  print([`Open ${url}${topic && `#${topic}`}`, `${saving} Press Ctrl+C to stop.`])
 }
 
 async function printRescored(explorer: Explorer, topic: Topic): Promise<void> {
@@ -109,16 +92,16 @@ async function printRescored(explorer: Explorer, topic: Topic): Promise<void> {
   for (const index of explorer.guessers.keys()) {
     const bar = progressBar('Scoring')
     const { model, checks, failed, changes } = await rescore(explorer, index, topic, bar.update).finally(bar.end)
-    print(
+    print([
       `${model} fails ${failed} of ${counted(checks, 'confirmed test')}. ${counted(changes.length, 'answer')} changed.`,
-    )
+    ])
     const worstFirst = changes.toSorted((a, b) => Number(b.checked === 'fail') - Number(a.checked === 'fail'))
     for (const { path, input, before, output, checked } of worstFirst.slice(0, CHANGES_SHOWN)) {
       const news = checked === 'fail' ? 'fails' : 'no longer fails'
-      print(`  ${path}: ${shorten(input, 80)}`, `    ${shorten(before, 60)} → ${shorten(output, 60)} (${news})`)
+      print([`  ${path}: ${shorten(input, 80)}`, `    ${shorten(before, 60)} → ${shorten(output, 60)} (${news})`])
     }
     if (changes.length > CHANGES_SHOWN)
-      print(`  …and ${changes.length - CHANGES_SHOWN} more, under "Changed" on the page.`)
+      print([`  …and ${changes.length - CHANGES_SHOWN} more, under "Changed" on the page.`])
   }
 }
 
@@ -129,10 +112,10 @@ async function printRounds(explorer: Explorer, topic: Topic, rounds: number, fil
   for (const error of errors) warn(logSafe(`Left out a suggestion. ${error}`))
   const total = tallies.reduce((sum, { added }) => sum + added, 0)
   if (total === 0) throw new ModelSpecsError('The source suggested nothing new. Choose another --seed or --source.')
-  print(
+  print([
     ...tallies.map(
       ({ path, added, likelyFailures }) => `${path}: ${added} new, ${counted(likelyFailures, 'likely failure')}`,
     ),
     `Added ${counted(total, 'guess', 'guesses')} to ${file}. No spec checks them until you confirm them, under "To review" on the page.`,
-  )
+  ])
 }

@@ -1,68 +1,102 @@
 import type { CAC } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
-import { toPath, writeAtomically } from '../core/files.js'
-import { counted, printable, show } from '../core/show.js'
+import { toPath } from '../core/files.js'
+import { counted } from '../core/show.js'
+import { warn } from '../core/warn.js'
+import { readRun } from '../gate/run-file.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
-import { type Flags as AnyFlags, requireFlag } from './data-flags.js'
-import { addTrainingFlags, exportFailures, exportTree, TRAINING_FLAGS } from './export-training.js'
+import { logSafe } from '../report/log-safe.js'
+import type { MixOptions, TrainingSet } from '../report/training/mix-and-split.js'
+import type { TrainingRow } from '../report/training/rows.js'
+import { assertReplaceable } from '../report/training/target.js'
+import { addCommand } from './command.js'
+import { dataOptionsOf, withFlagNames } from './data-flags.js'
+import { DEFAULT_RUN } from './default-run.js'
+import { EXPORT_FLAGS, type ExportFlags, kindOf } from './export-flags.js'
+import { sheetFormatOf } from './output-flags.js'
+import { deliver, print, printWrote } from './print.js'
 
-interface Flags extends AnyFlags {
-  inputs?: string | number | boolean
-  missing?: boolean
-  model?: string | number
-  /** What follows `--`. */
-  '--': string[]
-}
-
-const DEFAULT_FILE = 'inputs.jsonl'
+const LABELS_SHOWN = 6
 
 export function registerExport(cli: CAC): void {
-  const command = cli
-    .command(
-      'export [...filters]',
-      'Write failures or a test tree as training data, or the inputs that the specs ask of fromPredictions()',
-    )
-    .option('--inputs [file]', `Write the inputs as JSON Lines (default: ${DEFAULT_FILE})`)
-    .option('--missing', 'Only the inputs that have no prediction yet')
-    .option('--model <name>', 'Only the inputs or failures of the model with this name')
-    .example('model-specs export --inputs')
-    .example('model-specs export sentiment --inputs todo.jsonl --missing -- --config vitest.specs.ts')
-  addTrainingFlags(command).action(run)
-}
-
-async function run(filters: string[], flags: Flags): Promise<void> {
-  const [kind, second] = ['failures', 'tree', 'inputs'].filter((key) => flags[key] !== undefined)
-  if (!kind) throw new ModelSpecsError('Say what to export: --failures [file], --tree <file> or --inputs [file].')
-  if (second) throw new ModelSpecsError(`--${kind} and --${second} are two exports. Give one of them.`)
-  requireFlag(flags, 'failures', kind === 'tree' ? ['run', 'guesses', 'model'] : ['run', 'guesses', ...TRAINING_FLAGS])
-  if (kind !== 'tree' && flags.output !== undefined) {
-    throw new ModelSpecsError(`--output belongs to --tree. Name the file right after --${kind} instead.`)
-  }
-  requireFlag(flags, 'tree', ['classes'])
-  requireFlag(flags, 'inputs', ['missing'])
-  if (kind === 'inputs') return writeInputs(filters, flags)
-  if (flags['--'].length === 0) return (kind === 'tree' ? exportTree : exportFailures)(filters.map(String), flags)
-  throw new ModelSpecsError(`--${kind} reads a file and starts no Vitest. Leave out what follows "--".`)
-}
-
-async function writeInputs(filters: string[], flags: Flags): Promise<void> {
-  const file = flags.inputs === true ? DEFAULT_FILE : String(flags.inputs)
-  // Otherwise `--inputs my.spec.ts`, meant as a filter, would overwrite that spec.
-  if (!/\.(jsonl|ndjson)$/i.test(file)) {
-    throw new ModelSpecsError(
-      `--inputs names the file to write, which must end in .jsonl, but is ${show(file)}. Put filters before --inputs.`,
-    )
-  }
-  const { lines, unfinished } = await exportInputs({
-    vitestArguments: [...filters.map(String), ...flags['--']],
-    model: flags.model?.toString(),
-    missing: flags.missing,
-    target: toPath(file),
+  addCommand(cli, {
+    usage: 'export [...filters]',
+    help: 'Write failures or a test tree as training data, or the inputs that the specs ask of fromPredictions()',
+    flags: EXPORT_FLAGS,
+    examples: [
+      '--failures',
+      '--failures negation --output train.csv --mix reviews.csv --labels 0=NEG,1=POS --hold-out 0.2',
+      '--tree hotel.csv --output train.csv --mix reviews.csv --hold-out 0.3',
+      '--inputs sentiment --output todo.jsonl --missing -- --config vitest.specs.ts',
+    ],
+    run(filters, flags, passedOn) {
+      const kind = kindOf(flags)
+      if (kind === 'inputs') return writeInputs([...filters, ...passedOn], flags)
+      if (passedOn.length === 0) return (kind === 'tree' ? writeTree : writeFailures)(filters, flags)
+      throw new ModelSpecsError(`--${kind} reads a file and starts no Vitest. Leave out what follows "--".`)
+    },
   })
-  await writeAtomically(toPath(file), lines.map((line) => `${line}\n`).join(''))
-  process.stdout.write(`Wrote ${counted(lines.length, 'input')} to ${printable(file)}.\n`)
+}
+
+async function writeInputs(vitestArguments: readonly string[], flags: ExportFlags): Promise<void> {
+  const { output = 'inputs.jsonl', model: [model, another] = [], missing, force } = flags
+  if (another !== undefined) throw new ModelSpecsError('--inputs takes one --model. Run it once for each.')
+  sheetFormatOf({ output, format: 'jsonl' })
+  await assertReplaceable(output, { inputs: [], marks: ['input'], onlyMarks: true, force })
+  const { lines, unfinished } = await exportInputs({ vitestArguments, model, missing, target: toPath(output) })
+  await deliver(lines.map((line) => `${line}\n`).join(''), output)
+  printWrote(counted(lines.length, 'input'), output)
   if (unfinished.length === 0) return
   throw new ModelSpecsError(
     `These tests stopped early, and may need more inputs. An attack chooses each input from earlier answers, so it cannot be exported.\n  ${unfinished.join('\n  ')}`,
   )
+}
+
+function writeFailures(filters: readonly string[], flags: ExportFlags): Promise<void> {
+  const runFile = toPath(flags.run ?? DEFAULT_RUN)
+  return writeTraining('failures', runFile, flags, async (options) => {
+    const { trainingSet } = await import('../report/training/training-set.js')
+    return trainingSet(await readRun(runFile), { ...options, filters, models: flags.model, guesses: flags.guesses })
+  })
+}
+
+function writeTree(filters: readonly string[], flags: ExportFlags): Promise<void> {
+  const tree = toPath(flags.tree!)
+  return writeTraining('training', tree, flags, async (options) => {
+    const { treeTrainingSet } = await import('../explore/training.js')
+    return treeTrainingSet(tree, { ...options, filters, classes: flags.classes })
+  })
+}
+
+async function writeTraining(
+  defaultName: string,
+  source: string,
+  flags: ExportFlags,
+  gather: (options: MixOptions) => Promise<TrainingSet>,
+): Promise<void> {
+  const format = sheetFormatOf(flags)
+  const { output = `${defaultName}.${format}`, force, mix, sample, holdOut, splitBy, seed = 0 } = flags
+  const options: MixOptions = {
+    mix: mix && { paths: [...new Set(mix.map(toPath))], options: dataOptionsOf(flags), sample },
+    holdOut: holdOut === undefined ? undefined : { share: holdOut, by: splitBy },
+    seed,
+  }
+  const { writeTrainingFiles } = await import('../report/training/training-files.js')
+  const { files, leftOut, notes } = await writeTrainingFiles({ path: output, format, source, force }, options, () =>
+    withFlagNames(() => gather(options)),
+  )
+  for (const { path, rows } of files) printWrote(counted(rows.length, 'row'), path, makeUp(rows))
+  print(leftOut.map((line) => `Left out ${line}.`))
+  for (const note of notes) warn(logSafe(note))
+}
+
+/** ": 10 inv, 1 mft. Labels: 1 bad, 10 good". */
+function makeUp(rows: readonly TrainingRow[]): string {
+  const countsOf = (key: 'source' | 'label'): string[] => {
+    const counts = new Map<string, number>()
+    for (const row of rows) counts.set(row[key], (counts.get(row[key]) ?? 0) + 1)
+    return [...counts.keys()].sort().map((name) => `${counts.get(name)!.toLocaleString('en-US')} ${name}`)
+  }
+  const labels = countsOf('label')
+  return `: ${countsOf('source').join(', ')}${labels.length <= LABELS_SHOWN ? `. Labels: ${labels.join(', ')}` : ''}`
 }

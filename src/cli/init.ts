@@ -1,17 +1,20 @@
 import type { CAC } from 'cac'
-import { is, validateValue } from '../core/options.js'
-import { type SuiteTask, TASKS } from '../init/suite.js'
+import { TASKS } from '../init/suite.js'
+import { addCommand } from './command.js'
+import { choice, single } from './flags.js'
 
 export function registerInit(cli: CAC): void {
-  cli
-    .command('init', 'Add a ready suite to this project, with budgets measured on its model')
-    .option('--task <task>', TASKS.join(', '), { default: 'sentiment' })
-    .option('--model <id-or-folder>', "A Hugging Face checkpoint (default: the suite's own)")
-    .example('model-specs init --task sentiment --model ./checkpoints/sentiment')
-    .action(async ({ task, model }: { task: SuiteTask; model?: string }) => {
-      validateValue('model-specs init', '--task', task, is.oneOf(...TASKS))
-      if (model !== undefined) validateValue('model-specs init', '--model', model, is.path)
+  addCommand(cli, {
+    usage: 'init',
+    help: 'Add a ready suite to this project, with budgets measured on its model',
+    flags: {
+      task: choice('--task <task>', `${TASKS.join(', ')} (default: ${TASKS[0]})`, TASKS),
+      model: single('--model <checkpoint>', "A Hub id or a folder (default: the suite's own)"),
+    },
+    examples: ['--task sentiment --model ./checkpoints/sentiment'],
+    async run(_, { task = TASKS[0], model }) {
       const { init } = await import('../init/init.js')
       if (!(await init({ task, model, say: console.log }))) process.exitCode = 1
-    })
+    },
+  })
 }

@@ -1,77 +1,80 @@
-import type { Command } from 'cac'
-import { is, rule } from '../core/options.js'
-import { DEFAULTS, SENSITIVITY_RULES } from '../explain/sensitivity/options.js'
-import { fullPath, type Request, splitList } from '../explain/sensitivity/study/request.js'
+import { ModelSpecsError } from '../core/errors.js'
+import { DEFAULTS, type Scheme, SENSITIVITY_RULES } from '../explain/sensitivity/options.js'
+import { type Request, splitList } from '../explain/sensitivity/study/request.js'
 import { MODEL_FLAG_HELP } from '../models/load-model.js'
 import { DEFAULT_MASKED_LM } from '../models/pretrained/masked-lm.js'
-import { addDataFlags, dataOptionsOf, type Flags, oneValue, validateFlags, valuesOf } from './data-flags.js'
+import { DATA_FLAGS, dataOptionsOf } from './data-flags.js'
+import {
+  asNumber,
+  choice,
+  list,
+  number,
+  repeated,
+  sampleSize,
+  seed,
+  single,
+  texts,
+  toggle,
+  type Values,
+} from './flags.js'
+import { FORCE } from './output-flags.js'
 
-const COMMAND = 'model-specs sensitivity'
-const TEXT_FLAGS = ['tokenizer', 'maskedModel', 'score', 'calibrateOn', 'ranking', 'midDir', 'outputDir']
+const wordsIn = (lists: string[]): string[] => lists.flatMap(splitList)
 
-export function addSensitivityFlags(command: Command): Command {
-  command
-    .option('--model <model>', `${MODEL_FLAG_HELP}, or an .onnx or .joblib file. Repeat it to compare`)
-    .option('--tokenizer <id>', 'Hub id or folder, for a first checkpoint that was saved without one')
-    .option('--words <words>', 'The words to score, with commas (default: the frequent ones)')
-    .option('--frequent <count>', `How many frequent words to score (default: ${DEFAULTS.frequent})`)
-    .option('--ranking <file>', "A person's ranking to compare with: columns word and rank, or one word a line")
-    .option('--sample <count>', `The most texts for one word, or all (default: ${DEFAULTS.sample})`)
-    .option('--seed <number>', 'Another seed draws other texts and random substitutes (default: 0)')
-    .option('--substitutes <count>', `For each scheme, or a list of words instead (default: ${DEFAULTS.substitutes})`)
-    .option('--schemes <names>', 'Any of uniform, 1gram and context (default: all three)')
-    .option('--masked-model <id>', `Hub id or folder, for uniform and context (default: ${DEFAULT_MASKED_LM})`)
-    .option('--multiple-swap', 'Replace every occurrence in a text, and not only the first')
-    .option('--score <name>', 'Follow only the score with this name')
-    .option('--calibrate-on <file>', "Labelled cases (default: the folder's val.csv)")
-    .option('--calibration <method>', 'temperature, platt or none (default: platt for .onnx and .joblib)')
-    .option('--output-dir <folder>', 'For out.csv and the plot (default: out_dir)')
-    .option('--mid-dir <folder>', 'For the history, the frequencies and the cache (default: mid_dir)')
-    .option('--force', 'Replace files that this command did not write')
-  return addDataFlags(command)
+/** Each sets the part of a request that has its name. */
+const SETTINGS = {
+  tokenizer: single('--tokenizer <checkpoint>', 'Hub id or folder, for a first checkpoint that was saved without one'),
+  words: repeated<string[]>(
+    '--words <words>',
+    'The words to score, with commas (default: the frequent ones)',
+    SENSITIVITY_RULES.words,
+    wordsIn,
+  ),
+  frequent: number(
+    '--frequent <count>',
+    `How many frequent words to score (default: ${DEFAULTS.frequent})`,
+    SENSITIVITY_RULES.frequent,
+  ),
+  ranking: single('--ranking <file>', "A person's ranking to compare with: columns word and rank, or one word a line"),
+  sample: sampleSize('--sample <count>', `The most texts for one word, or all (default: ${DEFAULTS.sample})`),
+  seed: seed('other texts and random substitutes'),
+  substitutes: repeated<number | string[]>(
+    '--substitutes <count>',
+    `For each scheme, or a list of words instead (default: ${DEFAULTS.substitutes})`,
+    SENSITIVITY_RULES.substitutes,
+    (all) => (all.length === 1 && typeof asNumber(all[0]!) === 'number' ? Number(all[0]) : wordsIn(all)),
+  ),
+  schemes: list<Scheme>(
+    '--schemes <names>',
+    'Any of uniform, 1gram and context (default: all three)',
+    SENSITIVITY_RULES.schemes,
+  ),
+  maskedModel: single(
+    '--masked-model <checkpoint>',
+    `Hub id or folder, for uniform and context (default: ${DEFAULT_MASKED_LM})`,
+  ),
+  multipleSwap: toggle('--multiple-swap', 'Replace every occurrence in a text, and not only the first'),
+  score: single('--score <name>', 'Follow only the score with this name'),
+  calibrateOn: single('--calibrate-on <file>', "Labelled cases (default: the folder's val.csv)"),
+  calibration: choice('--calibration <method>', 'temperature, platt or none (default: platt for .onnx and .joblib)', [
+    'temperature',
+    'platt',
+    'none',
+  ]),
+  outputDir: single('--output-dir <folder>', 'For out.csv and the plot (default: out_dir)'),
+  midDir: single('--mid-dir <folder>', 'For the history, the frequencies and the cache (default: mid_dir)'),
+  force: FORCE,
 }
 
-/** The flags, over what the YAML file says if `data` is one. */
-export async function requestOf(data: string | undefined, flags: Flags): Promise<Request> {
-  const given = Object.fromEntries(Object.entries(flagRequest(flags)).filter(([, value]) => value !== undefined))
-  if (data === undefined || !/\.ya?ml$/i.test(data)) return { data, ...given }
-  const { readConfigFile } = await import('../explain/sensitivity/study/config-file.js')
-  const { words, tokenizer, modelType, calibration, ...config } = await readConfigFile(fullPath(data))
-  return {
-    ...config,
-    // What the file says of one choice does not hold for another.
-    ...(given.frequent === undefined && { words }),
-    ...(given.models === undefined && { tokenizer, modelType }),
-    ...(given.calibrateOn === undefined && { calibration }),
-    ...given,
-  }
+export const REQUEST_FLAGS = {
+  model: texts('--model <model>', `${MODEL_FLAG_HELP}, or an .onnx or .joblib file. Repeat it to compare`),
+  ...SETTINGS,
+  ...DATA_FLAGS,
 }
 
-function flagRequest(flags: Flags): Request {
-  const list = (key: string): string[] | undefined => valuesOf(COMMAND, flags, key)?.flatMap(splitList)
-  const { frequent, seed, multipleSwap, calibration, force } = flags
-  const parsed = {
-    words: list('words'),
-    schemes: list('schemes'),
-    substitutes: typeof flags.substitutes === 'number' ? flags.substitutes : list('substitutes'),
-    frequent,
-    seed,
-    multipleSwap,
-  }
-  validateFlags(COMMAND, parsed, SENSITIVITY_RULES)
-  validateFlags(COMMAND, flags, {
-    ...Object.fromEntries(TEXT_FLAGS.map((key) => [key, oneValue])),
-    sample: is.either(is.count, is.oneOf('all')),
-    calibration: is.oneOf('temperature', 'platt', 'none'),
-    input: rule('one column', (value) => !Array.isArray(value)),
-  })
-  return {
-    ...Object.fromEntries(TEXT_FLAGS.map((key) => [key, flags[key]?.toString()])),
-    ...parsed,
-    sample: flags.sample === 'all' ? Number.POSITIVE_INFINITY : flags.sample,
-    models: valuesOf(COMMAND, flags, 'model'),
-    columns: dataOptionsOf(COMMAND, flags),
-    calibration,
-    force,
-  } as Request
+/** Has a key only for what was given. */
+export function requestOf(flags: Values<typeof REQUEST_FLAGS>): Request {
+  if (Array.isArray(flags.input)) throw new ModelSpecsError('Words are scored in one column. Give --input once.')
+  const settings = Object.entries(flags).filter(([key, value]) => key in SETTINGS && value !== undefined)
+  return { ...Object.fromEntries(settings), ...(flags.model && { models: flags.model }), columns: dataOptionsOf(flags) }
 }

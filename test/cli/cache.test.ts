@@ -17,14 +17,14 @@ async function cacheOf(...names) {
     const model = defineModel({ name, version: '1', predict: (inputs) => inputs })
     await withContext({ cacheDir }, () => model.predict(['a', 'b']))
   }
-  const log = vi.spyOn(console, 'log').mockReturnValue()
-  onTestFinished(() => log.mockRestore())
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
+  onTestFinished(() => write.mockRestore())
   async function run(...args) {
     const cli = cac()
     registerCache(cli)
     parse(cli, ['node', 'model-specs', 'cache', ...args, '--output-dir', outputDir])
     await cli.runMatchedCommand()
-    return log.mock.lastCall[0]
+    return String(write.mock.lastCall[0]).trimEnd()
   }
   return { cacheDir, run }
 }

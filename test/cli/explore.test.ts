@@ -57,7 +57,7 @@ test('slips are named, and nothing is written', async () => {
     [['explore', 'tree.csv', '--model', './model.js', '--rounds', '0'], '--rounds must be'],
     [['explore', 'tree.csv', '--model', './model.js', '--source', 'gone.csv'], 'no such file'],
     [['export', '--tree', 'tree.csv', '--output', 'tree.csv', '--force'], 'would overwrite the input'],
-    [['export', '--failures', '--output', 'train.csv'], 'Name the file right after --failures'],
+    [['export', '--tree', 'tree.csv', '--model', 'a'], '--model belongs to --failures or --inputs'],
   ]
   for (const [args, message] of slips) {
     expect(await project.cli(args, offline)).toMatchObject({ code: 2, output: expect.stringContaining(message) })

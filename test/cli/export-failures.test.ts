@@ -47,21 +47,22 @@ test('the failures of a run become training data', async () => {
   const roomsIn = (rows) => new Set(rows.flatMap(({ input }) => /room (\d+)/i.exec(input)?.[1] ?? []))
   expect([roomsIn(training).size, roomsIn(heldOut).size]).toEqual([7, 3])
 
-  const guessing = await project.cli(['export', 'unlabelled', '--failures', '--guesses'])
+  const guessing = await project.cli(['export', '--failures', 'unlabelled', '--guesses'])
   expect(rowsIn('failures.jsonl')).toMatchObject([{ input: 'Hall!', label: 'good', guessed: true }])
   expect(guessing.output).toContain('failures.held-out.jsonl is older')
 })
 
 test.each([
-  { args: ['--failures', 'data.csv', '--mix', './data.csv', '--force'], says: 'would overwrite the input' },
-  { args: ['--failures', 'data.csv'], says: 'is no earlier output of this command' },
-  { args: ['--failures', 'model-specs/tone.spec.ts'], says: 'must end in .jsonl, .csv or .tsv' },
+  { args: ['--failures', '--output', 'data.csv', '--mix', './data.csv', '--force'], says: 'would overwrite the input' },
+  { args: ['--failures', '--output', 'data.csv'], says: 'is no earlier output of this command' },
+  { args: ['--failures', '--output', 'model-specs/tone.spec.ts'], says: 'must end in .jsonl, .csv or .tsv' },
   { args: ['--failures', '--hold-out', '20'], says: 'For 20%, write 0.2.' },
   { args: ['--failures', '--labels', '0=bad'], says: '--labels belongs to --mix' },
   { args: ['--failures', '--split-by', 'n'], says: '--split-by belongs to --hold-out' },
   { args: ['--failures', '--missing'], says: '--missing belongs to --inputs' },
+  { args: ['--inputs', '--model', 'a', '--model', 'b'], says: '--inputs takes one --model' },
   { args: ['--failures', '--inputs'], says: 'Give one of them' },
-  { args: ['--inputs', '--hold-out', '0.2'], says: '--hold-out belongs to --failures' },
+  { args: ['--inputs', '--hold-out', '0.2'], says: '--hold-out belongs to --failures or --tree' },
 ])('export $args writes nothing: $says', async ({ args, says }) => {
   const project = userProject(files)
   expect(await project.cli(['export', ...args])).toMatchObject({ code: 2, output: expect.stringContaining(says) })

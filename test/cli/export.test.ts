@@ -43,8 +43,8 @@ test('what is exported, once predicted, is all that the specs need', async () =>
   expect(inputs).toEqual(expect.arrayContaining(['née', 'a longer text!', 'n299', ['x', 'y']]))
 
   project.write({ 'predictions.jsonl': predicted(inputs.filter((input) => input !== 'a longer text!')) })
-  await project.cli(['export', '--inputs', 'rest.jsonl', '--missing'])
-  expect(inputsIn(project.read('rest.jsonl'))).toEqual(['a longer text!'])
+  await project.cli(['export', '--inputs', '--missing'])
+  expect(inputsIn(project.read('inputs.jsonl'))).toEqual(['a longer text!'])
 
   project.write({ 'predictions.jsonl': predicted(inputs.toReversed()) })
   expect((await project.vitest()).code).toBe(0)
@@ -66,10 +66,20 @@ test('an attack and a broken file are named, and the rest is written', async () 
   expect(inputsIn(project.read('inputs.jsonl'))).toEqual(['solid', 'tiny', ['x', 'y']])
 })
 
+test('data that has more than inputs is not taken for an earlier export', async () => {
+  const mine = predicted(['tiny'])
+  const project = userProject({ ...files, 'inputs.jsonl': mine })
+  expect(await project.cli(['export', '--inputs'])).toMatchObject({
+    code: 2,
+    output: expect.stringContaining('--force'),
+  })
+  expect(project.read('inputs.jsonl')).toBe(mine)
+})
+
 test.each([
   { args: [], says: 'Say what to export' },
-  { args: ['--inputs', 'model-specs/b.spec.ts'], says: 'must end in .jsonl' },
-  { args: ['b.spec', '--inputs', 'predictions.jsonl'], says: 'is where the specs read predictions from' },
+  { args: ['--inputs', '--output', 'model-specs/b.spec.ts'], says: 'must end in .jsonl' },
+  { args: ['b.spec', '--inputs', '--output', 'predictions.jsonl'], says: 'is where the specs read predictions from' },
   { args: ['b.spec', '--inputs', '--model', 'other'], says: 'The specs have predictions.jsonl' },
   { args: ['b.spec', '--inputs', '--', '-t', 'no such test'], says: 'No spec asked a fromPredictions() model' },
 ])('export $args writes nothing: $says', async ({ args, says }) => {

@@ -97,6 +97,7 @@ test('the steps on files', async () => {
   expect(await rows('merge tacred.json ROWS')).toEqual(parsed(files['my rows.jsonl']))
   expect(JSON.parse((await run('rel2id ROWS')).stdout)).toEqual({ NA: 0, founded: 1, left: 2, sued: 3, visited: 4 })
   expect((await rows('perturb ROWS --parts ent1,ent2 --sample 1')).map(({ perturb }) => perturb)).toContain('add_typos')
+  expect((await rows('perturb ROWS --no-originals --sample 1')).map(({ perturb }) => perturb)).not.toContain(undefined)
 
   await run('rules ROWS tacred.json --count 2 --output rules.json')
   expect(json('rules.json').left).toMatchObject({ sentences: 24, rules: ['person1', 'quit'] })
@@ -140,7 +141,7 @@ test('help, bad flags, and files that must not be replaced', async () => {
     ['atack ROWS', 'Did you mean "attack"?'],
     ['merge none.jsonl', 'There are no rows in none.jsonl'],
     ['evaluate ROWS', 'needs --model <model>'],
-    ['merge ROWS --ratio 1', 'See model-specs relations merge --help'],
+    ['rel2id ROWS --sample 1', 'See model-specs relations rel2id --help'],
     ['perturb ROWS --parts head', '--parts must be a list of "sent1"'],
     ['attack ROWS --model cue.js --attack uat', 'Set --train-on'],
     ['merge ROWS --output mine.jsonl', '"mine.jsonl" exists'],

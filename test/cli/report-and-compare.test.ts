@@ -81,8 +81,8 @@ test.each([
   { line: 'head.json base.json', code: 0 },
   { line: 'base.json head.json base.json', code: 0 },
   { line: 'base.json empty.json', code: 2 },
-  { line: 'empty.json empty.json --lenient', code: 2 },
-  { line: '--lenient base.json head.json', code: 1 },
+  { line: 'empty.json empty.json --allow-missing', code: 2 },
+  { line: '--allow-missing base.json head.json', code: 1 },
   { line: 'both.json', code: 1 },
   { line: 'both.json --model new --model old', code: 0 },
 ])('compare $line exits with $code', async ({ line, code }) => {

@@ -14,12 +14,21 @@ test('examples/fix-negation halves unseen negation failures and keeps most of it
 
   await project.node(['write-practice.js'])
   const mix = ['--mix', 'practice.jsonl', '--mix', sharedData('sst2-train.tsv'), '--labels', '0=NEGATIVE,1=POSITIVE']
-  const exported = await project.cli(['export', 'practice', '--failures', 'train.jsonl', ...mix, '--sample', '300'])
+  const exported = await project.cli([
+    'export',
+    '--failures',
+    'practice',
+    '--output',
+    'train.jsonl',
+    ...mix,
+    '--sample',
+    '300',
+  ])
   expect(exported.code, exported.output).toBe(0)
   execFileSync(process.env.PYTHON ?? 'python3', ['train.py', 'train.jsonl'], { cwd: project.folder })
 
   await project.vitest(['unseen.spec'], { ...env, CHECKPOINT: './checkpoint' })
-  const compared = await project.cli(['compare', 'before.json', '.model-specs/run.json', '--lenient'])
+  const compared = await project.cli(['compare', 'before.json', '.model-specs/run.json', '--allow-missing'])
   console.log(exported.output, compared.output)
   expect(compared.output).toContain('in new phrasings and words')
 

@@ -1,36 +1,52 @@
-import { rm, stat } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { DEFAULT_OUTPUT_DIR } from '../../core/context.js'
 import { ModelSpecsError } from '../../core/errors.js'
-import { counted, printable, show } from '../../core/show.js'
+import { makeIgnoredFolder } from '../../core/files.js'
+import { counted, showList } from '../../core/show.js'
 import { moduleChoice } from '../../core/user-module.js'
 import { warn } from '../../core/warn.js'
-import { fromPretrained } from '../../models/from-pretrained.js'
-import { loadModel } from '../../models/load-model.js'
 import { readRelations, renderRelations } from '../../relations/files/rows.js'
-import { readRel2id } from '../../relations/files/side-files.js'
-import type { AnyRow, RelationModel, RelationRow } from '../../relations/row.js'
-import { mergeRows } from '../../relations/sets.js'
-import { assertReplaceable, writeTarget } from '../../report/training/target.js'
+import { readRules } from '../../relations/files/side-files.js'
+import type { AnyRow, RelationRow } from '../../relations/row.js'
+import type { Rules } from '../../relations/selection-bias.js'
+import { mergeRows, sampleRows } from '../../relations/sets.js'
+import { assertReplaceable, type Overwriting } from '../../report/training/target.js'
+import type { Values } from '../flags.js'
+import { deliver, printWrote } from '../print.js'
 import type { ProgressBar } from '../progress.js'
-import type { FlagName } from './flags.js'
+import type { FLAGS } from './flags.js'
 
-type Paths = 'model' | 'rel2id' | 'output' | 'outputDir' | 'trainOn' | 'attributions' | 'rules'
+export type StepFlags = Partial<Values<typeof FLAGS>>
 
-/** Checked against their rules. */
-export type Values = Partial<Record<Paths, string> & Record<Exclude<FlagName, Paths>, unknown>>
-
-/** One call of a step: its rows, its flags, and where its result goes. */
+/** One call of a step: the files that it reads, and where its result goes. */
 export class Job {
-  constructor(
-    readonly rows: RelationRow[],
-    readonly flags: Values,
-    /** The files that it reads, which it never replaces. */
-    readonly inputs: readonly string[],
-    readonly bar: ProgressBar,
-  ) {}
+  /** The rows that `--sample` chooses. */
+  readonly rows: RelationRow[]
+  /** Written rows look like any user's data, so nothing is replaced unasked. */
+  readonly overwriting: Overwriting
 
-  /** Some flags as the options of the same names. */
-  options<Options>(...names: FlagName[]): Options {
-    return Object.fromEntries(names.map((name) => [name, this.flags[name]])) as Options
+  private constructor(
+    readonly allRows: RelationRow[],
+    files: readonly string[],
+    private readonly flags: StepFlags,
+    readonly bar: ProgressBar,
+  ) {
+    const { sample, seed = 0, rel2id, trainOn, attributions, rules, model = '', force } = flags
+    const others = [rel2id, trainOn, attributions, rules, moduleChoice(model)?.file]
+    this.rows = sampleRows(allRows, sample, seed)
+    this.overwriting = { inputs: [...files, ...others.filter((path) => path !== undefined)], force }
+  }
+
+  /** Reads the rows, and refuses the output before any work is done. */
+  static async open(files: readonly string[], flags: StepFlags, bar: ProgressBar): Promise<Job> {
+    const read: RelationRow[][] = []
+    for (const file of files) read.push(await readRelations(file))
+    if (read.every(({ length }) => length === 0))
+      throw new ModelSpecsError(`There are no rows in ${showList(files)}. Check the step that wrote them.`)
+    const job = new Job(read.flat(), files, flags, bar)
+    if (flags.output !== undefined) await assertReplaceable(flags.output, job.overwriting)
+    return job
   }
 
   get progress(): { onProgress: ProgressBar['update'] } {
@@ -42,51 +58,35 @@ export class Job {
     return this.flags.output && `${this.flags.output}.partial`
   }
 
-  async model(): Promise<RelationModel> {
-    const { model, rel2id, maxLength, entityMarkers } = this.flags
-    if (moduleChoice(model!) && (rel2id ?? maxLength ?? entityMarkers) !== undefined) {
-      throw new ModelSpecsError(
-        '--rel2id, --max-length and --entity-markers are for a checkpoint. Set those options in the module.',
-      )
-    }
-    const labels = rel2id === undefined ? undefined : await readRel2id(rel2id)
-    const options = {
-      labels,
-      ...this.options<{ maxLength?: number; entityMarkers?: string[] }>('maxLength', 'entityMarkers'),
-    }
-    return loadModel(model!, (idOrFolder) => fromPretrained(idOrFolder, { ...options, task: 'text-classification' }))
-  }
-
   async trainOn(): Promise<RelationRow[] | undefined> {
     return this.flags.trainOn === undefined ? undefined : readRelations(this.flags.trainOn)
   }
 
-  /** Written rows look like any user's data, so nothing is replaced unasked. */
-  async assertFree(path: string): Promise<void> {
-    await assertReplaceable(path, { inputs: this.inputs, marks: [], force: true })
-    if (this.flags.force || !(await stat(path).catch(() => undefined))?.size) return
-    throw new ModelSpecsError(`${show(path)} exists. Choose another path, or add --force.`)
+  async rules(): Promise<Rules | undefined> {
+    return this.flags.rules === undefined ? undefined : readRules(this.flags.rules)
   }
 
-  async write(content: string, summary: string, path = this.flags.output): Promise<void> {
+  async folder(): Promise<string> {
+    if (this.flags.outputDir !== undefined) return this.flags.outputDir
+    await makeIgnoredFolder(DEFAULT_OUTPUT_DIR)
+    return join(DEFAULT_OUTPUT_DIR, 'relations')
+  }
+
+  async write(content: string, summary: string): Promise<void> {
     this.bar.end()
-    if (path === undefined) process.stdout.write(content)
-    else await writeTarget(path, Buffer.from(content))
-    ;(path === undefined ? process.stderr : process.stdout).write(
-      `${printable(`Wrote ${summary}${path === undefined ? '' : ` to ${path}`}.`)}\n`,
-    )
+    await deliver(content, this.flags.output)
+    printWrote(summary, this.flags.output)
   }
 
   async writeRows(made: readonly AnyRow[]): Promise<void> {
-    const rows = this.flags.originals ? mergeRows<AnyRow>(this.rows, made) : made
-    await this.write(
-      renderRelations(rows, this.options('format')),
-      `${counted(rows.length, 'row')} from ${this.rows.length.toLocaleString('en-US')}`,
-    )
+    const { originals, format } = this.flags
+    const rows = originals ? mergeRows<AnyRow>(this.rows, made) : made
+    const summary = `${counted(rows.length, 'row')} from ${this.rows.length.toLocaleString('en-US')}`
+    await this.write(renderRelations(rows, { format }), summary)
     if (made.length === 0) warn('The step made no row.')
   }
 
-  async dropJournal(path = this.journal): Promise<void> {
-    if (path) await rm(path, { force: true })
+  async dropJournal(): Promise<void> {
+    if (this.journal) await rm(this.journal, { force: true })
   }
 }

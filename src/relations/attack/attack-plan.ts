@@ -22,11 +22,13 @@ import { sentenceField } from './sentence-field.js'
 
 const RECIPES = { pwws, textFooler, hotFlip, deepWordBug, pruthi, textBugger, bae }
 
+export type AttackName = keyof typeof RECIPES | 'universalTrigger'
+
 export const attackName = is.oneOf(...Object.keys(RECIPES), 'universalTrigger')
 
 export interface AttackChoice {
   /** The name of a recipe, or an attack. Default `'pwws'`. */
-  attack?: keyof typeof RECIPES | 'universalTrigger' | Attack
+  attack?: AttackName | Attack
   /** The rows that `'universalTrigger'` trains on. */
   trainOn?: readonly RelationRow[]
   /** For a named recipe, `false` gives its paper's constraints. Default `true`. */

@@ -6,12 +6,12 @@ import { type AnyRow, assertAnyRows, assertRows, faultInRow, type RelationRow } 
 import { faultInTacred, fromTacred, isTacred, toTacred, toText, toTokens } from './forms.js'
 import { jsonLine, jsonLines, placeOf, readValues } from './values.js'
 
+export const ROW_FORMATS = ['token', 'text', 'tacred'] as const
+
 export interface WriteOptions {
   /** OpenNRE lines with `token` or with `text`, or TACRED's array. Default: lines, each row in its own form. */
-  format?: 'token' | 'text' | 'tacred'
+  format?: (typeof ROW_FORMATS)[number]
 }
-
-export const formatRule = is.oneOf('token', 'text', 'tacred')
 
 /** The rows of an OpenNRE or TACRED file. For one that holds word pieces, write `readRelations<PieceRow>(path)`. */
 export async function readRelations<R extends AnyRow = RelationRow>(path: PathLike): Promise<R[]> {
@@ -31,11 +31,11 @@ export async function writeRelations(
   options: WriteOptions = {},
 ): Promise<void> {
   validateValue('writeRelations()', 'the path', path, is.path)
-  await writeTarget(toPath(path), Buffer.from(renderRelations(rows, options)))
+  await writeTarget(toPath(path), renderRelations(rows, options))
 }
 
 export function renderRelations(rows: readonly AnyRow[], options: WriteOptions = {}): string {
-  validateOptions('writeRelations()', options, { format: formatRule })
+  validateOptions('writeRelations()', options, { format: is.oneOf(...ROW_FORMATS) })
   const { format } = options
   ;(format ? assertRows : assertAnyRows)('writeRelations()', rows)
   if (!format) return jsonLines(rows)

@@ -30,7 +30,7 @@ export async function readRel2id(path: PathLike): Promise<string[]> {
 export async function writeRel2id(path: PathLike, relations: readonly string[]): Promise<void> {
   validateValue('writeRel2id()', 'the path', path, is.path)
   validateValue('writeRel2id()', 'the relations', relations, sourceRules.labels)
-  await writeTarget(toPath(path), Buffer.from(renderRel2id(relations)))
+  await writeTarget(toPath(path), renderRel2id(relations))
 }
 
 export function renderRel2id(relations: readonly string[]): string {

@@ -7,6 +7,9 @@ import { type DataFile, type DataOptions, readDataFile } from './data-file.js'
 import type { NamedPerturbation } from './named-perturbations.js'
 import type { Sheet } from './sheet.js'
 
+/** The columns that an augmented file has besides its own. */
+export const AUGMENTED_COLUMNS = ['original', 'perturbation']
+
 export interface Augmented {
   sheet: Sheet
   cases: number

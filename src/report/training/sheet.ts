@@ -2,15 +2,13 @@ import { stringify } from 'csv-stringify/sync'
 import { ModelSpecsError } from '../../core/errors.js'
 import { counted, show } from '../../core/show.js'
 import { inertJson } from '../log-safe.js'
+import type { SheetFormat } from './sheet-format.js'
 
 /** Rows of JSON values. `undefined` is a cell that a row lacks. */
 export interface Sheet {
   columns: readonly string[]
   rows: readonly (readonly unknown[])[]
 }
-
-export const SHEET_FORMATS = ['jsonl', 'csv', 'tsv'] as const
-export type SheetFormat = (typeof SHEET_FORMATS)[number]
 
 const ROWS_AT_ONCE = 1000
 

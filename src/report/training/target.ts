@@ -8,14 +8,17 @@ import { show } from '../../core/show.js'
 export interface Overwriting {
   /** Files that are never replaced, by whatever name or link. */
   inputs: readonly string[]
-  /** Columns that tell an earlier output of the same command. */
-  marks: readonly string[]
+  /** Columns that tell an earlier output of the same command. Unset where that looks like any user's data. */
+  marks?: readonly string[]
+  /** Whether an earlier output has no other column. */
+  onlyMarks?: boolean
   /** Replace a file without the marks too. */
   force?: boolean
 }
 
 /** A spec's data file is an input too, but no command knows of it. So only an earlier output is replaced unasked. */
-export async function assertReplaceable(path: string, { inputs, marks, force }: Overwriting): Promise<void> {
+export async function assertReplaceable(path: string, overwriting: Overwriting): Promise<void> {
+  const { inputs, marks, onlyMarks, force } = overwriting
   const statOf = (file: string) => stat(file, { bigint: true }).catch(() => undefined)
   const target = await statOf(path)
   if (!target) return
@@ -26,8 +29,9 @@ export async function assertReplaceable(path: string, { inputs, marks, force }: 
     throw new ModelSpecsError(`Writing ${show(path)} would overwrite the input ${show(input)}. Choose another path.`)
   }
   if (force || target.size === 0n) return
+  if (!marks) throw new ModelSpecsError(`${show(path)} exists. Choose another path, or add --force.`)
   const names = columnsIn(await firstLine(path))
-  if (marks.every((mark) => names.includes(mark))) return
+  if (marks.every((mark) => names.includes(mark)) && (!onlyMarks || names.length === marks.length)) return
   throw new ModelSpecsError(
     `${show(path)} exists, and is no earlier output of this command. Choose another path, or add --force.`,
   )
@@ -53,7 +57,7 @@ function columnsIn(line: string): string[] {
   }
 }
 
-export async function writeTarget(path: string, content: Buffer): Promise<void> {
+export async function writeTarget(path: string, content: string | Buffer): Promise<void> {
   try {
     await writeAtomically(path, content)
   } catch (error) {

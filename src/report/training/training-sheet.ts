@@ -1,7 +1,8 @@
 import { inputText } from '../../core/json.js'
 import { shapeOf } from './mix.js'
 import type { TrainingRow } from './rows.js'
-import type { Sheet, SheetFormat } from './sheet.js'
+import type { Sheet } from './sheet.js'
+import type { SheetFormat } from './sheet-format.js'
 
 export const TRAINING_COLUMNS = ['label', 'source', 'from', 'original'] as const
 

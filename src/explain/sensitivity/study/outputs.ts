@@ -80,7 +80,7 @@ export async function writeScoring(files: ModelFiles, scoring: Scoring, caption:
     score === undefined ? [] : [{ word: row.word, score, interval: interval!, frequency: totalOf(row) }],
   )
   const svg = await plotWords(words, `${TITLE}: ${scoring.model}`, `${caption}. Lines are 95% intervals.`)
-  await writeTarget(files.svg, Buffer.from(svg))
+  await writeTarget(files.svg, svg)
   await writeTarget(files.png, await toPng(svg))
   const boxed = words.map(({ word }) => word).filter((word) => lettersOutsideFont(word) > 0)
   if (boxed.length > 0) warn(`The font of the PNG lacks the script of ${showList(boxed)}. Open the SVG in a browser.`)

@@ -5,6 +5,9 @@ import { expandHome } from '../../../models/hub/settings.js'
 import type { DataOptions } from '../../../report/training/data-file.js'
 import type { SensitivityOptions } from '../options.js'
 
+/** How many frequencies are listed, unless the request says. */
+export const LISTED_WORDS = 50
+
 /** What the command was asked for, by a YAML file or by flags. Paths are as they were written. */
 export interface Request extends Omit<SensitivityOptions, 'calibrateOn' | 'calibration' | 'maskedModel'> {
   /** A folder with train.csv, val.csv and test.csv, or one data file. */

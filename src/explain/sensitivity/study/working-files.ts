@@ -2,7 +2,7 @@ import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { makeIgnoredFolder } from '../../../core/files.js'
 import { sha256 } from '../../../core/hash.js'
-import { cachedModels, clearCache, sizeOf } from '../../../models/cache/folder.js'
+import { emptyCache } from '../../../models/cache/inventory.js'
 import { SCHEMES } from '../options.js'
 import type { Trial } from '../scorer.js'
 import { writeTable } from './tables.js'
@@ -40,9 +40,7 @@ export async function writeTrials(midDir: string, word: string, swap: string, tr
 /** Removes what can be made again, and nothing that the command did not write. */
 export async function clearWorkingFiles(midDir: string): Promise<{ predictions: number; files: number }> {
   const cleared = { predictions: 0, files: 0 }
-  const cacheDir = join(midDir, 'cache')
-  for (const model of await cachedModels(cacheDir)) cleared.predictions += (await sizeOf(model)).predictions
-  await clearCache(cacheDir)
+  for (const { predictions } of await emptyCache(join(midDir, 'cache'))) cleared.predictions += predictions
   const ours = new RegExp(`^(fil|${SOURCES.join('|')})_.+\\.csv$`)
   for (const folder of [join(midDir, 'filtered'), ...SWAPS.map((swap) => join(midDir, 'perturbed', swap))]) {
     for (const name of await readdir(folder).catch(() => [])) {

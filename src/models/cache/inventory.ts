@@ -1,0 +1,32 @@
+import { ModelSpecsError } from '../../core/errors.js'
+import { show, showList } from '../../core/show.js'
+import { type CachedModel, cachedModels, clearCache, removeModel, sizeOf } from './folder.js'
+
+export interface CacheEntry extends Pick<CachedModel, 'identity' | 'name' | 'lastUsed'> {
+  predictions: number
+  bytes: number
+}
+
+/** What is cached for the models with these names, by default for all. The last one used comes first. */
+export async function listCache(cacheDir: string, names?: readonly string[]): Promise<CacheEntry[]> {
+  // Trimming the cache leaves the folders of old models empty.
+  const filled = (await modelsNamed(cacheDir, names)).filter(({ segments }) => segments.length > 0)
+  return Promise.all(filled.toReversed().map(async (model) => ({ ...model, ...(await sizeOf(model)) })))
+}
+
+/** Removes what `listCache` gives, and gives that. */
+export async function emptyCache(cacheDir: string, names?: readonly string[]): Promise<CacheEntry[]> {
+  const entries = await listCache(cacheDir, names)
+  if (names) await Promise.all((await modelsNamed(cacheDir, names)).map(removeModel))
+  else await clearCache(cacheDir)
+  return entries
+}
+
+async function modelsNamed(cacheDir: string, names: readonly string[] | undefined): Promise<CachedModel[]> {
+  const models = await cachedModels(cacheDir)
+  if (!names || models.length === 0) return models
+  const known = [...new Set(models.map(({ name }) => name))]
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown === undefined) return models.filter(({ name }) => names.includes(name))
+  throw new ModelSpecsError(`No cached model is named ${show(unknown)}. Use one of ${showList(known)}.`)
+}
