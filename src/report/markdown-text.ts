@@ -7,7 +7,7 @@ import { logSafe } from './log-safe.js'
 const MOST_BYTES = 30_000
 const LONGEST_TEXT = 300
 
-export const ICONS = { failed: '❌', incomplete: '⚠️', error: '⚠️', reported: '🟡', passed: '✅' }
+export const ICONS = { failed: '❌', incomplete: '⚠️', error: '⚠️', reported: '🟡', measured: '⚪', passed: '✅' }
 
 /** Users' text as a code span: the one place where GitHub makes no link, mention, emoji or formula of it. */
 export function code(text: string): string {

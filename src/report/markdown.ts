@@ -18,7 +18,7 @@ import {
   rowNames,
   urgentFirst,
 } from './overview.js'
-import { caveats, hotspotSentence, percent, rateWithInterval, statusOf } from './words.js'
+import { caveats, hasMissed, hotspotSentence, percent, rateWithInterval, statusOf } from './words.js'
 
 const CASES_SHOWN = 3
 const MODELS_SHOWN = 8
@@ -36,7 +36,7 @@ export function renderMarkdown(run: Run): string {
     changed?.sentence,
   ]
   const checks = urgentFirst(run.checks)
-  const missed = checks.filter((check) => statusOf(check) !== 'passed')
+  const missed = checks.filter(hasMissed)
   const explained = checks.filter((check) => statusOf(check) !== 'passed' || check.snapshot?.regressions.length)
   const sections: Section[] = [
     changeTable(changed?.changes ?? [], name),

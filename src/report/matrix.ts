@@ -1,6 +1,6 @@
 import type { CheckKind } from '../checks/result.js'
 import type { CheckRecord, ErrorRecord, Run } from '../gate/records.js'
-import { type Status, statusOf } from './words.js'
+import { type Status, statusOf, URGENCY } from './words.js'
 
 const KINDS: readonly CheckKind[] = ['mft', 'inv', 'dir', 'adversarial']
 
@@ -37,7 +37,7 @@ export function capabilityMatrix({ checks, errors }: Run): { kinds: CheckKind[];
     cell.checks.push(check)
     cell.failed += check.failed
     cell.total += check.total
-    if (cell.status !== 'failed' && statusOf(check) !== 'passed') cell.status = statusOf(check)
+    if (URGENCY.indexOf(statusOf(check)) < URGENCY.indexOf(cell.status as Status)) cell.status = statusOf(check)
   }
   for (const error of errors) {
     if (!error.kind) continue

@@ -2,16 +2,15 @@ import { counted, exactPercent } from '../core/show.js'
 import type { CheckPlace, CheckRecord, Run, SnapshotReport } from '../gate/records.js'
 import { holm } from '../stats/significance.js'
 import type { MatrixRow } from './matrix.js'
-import { type Status, statusOf } from './words.js'
+import { type Status, statusOf, URGENCY } from './words.js'
 
 const ALPHA = 0.05
-const URGENCY: readonly Status[] = ['failed', 'reported', 'passed']
 
 export const KIND_NAMES = { mft: 'MFT', inv: 'INV', dir: 'DIR', adversarial: 'Adversarial' }
 
 export interface Headline {
   /** `incomplete`: nothing failed, but not everything was judged. */
-  tone: 'failed' | 'incomplete' | 'reported' | 'passed'
+  tone: Status | 'incomplete'
   text: string
 }
 
@@ -19,18 +18,21 @@ export interface Headline {
 export function headline({ checks, errors, partial }: Run): Headline {
   if (checks.length + errors.length === 0) return { tone: 'incomplete', text: 'No check ran' }
   const count = (status: Status): number => checks.filter((check) => statusOf(check) === status).length
-  const [failed, reported, passed] = [count('failed'), count('reported'), count('passed')]
+  const [failed, reported, measured, passed] = [count('failed'), count('reported'), count('measured'), count('passed')]
   const all = counted(checks.length, 'check')
   const parts = [
     failed > 0 && `${number(failed)} of ${all} failed`,
     errors.length > 0 && counted(errors.length, 'error'),
     failed === 0 && passed > 0 && (passed === checks.length ? `${all} passed` : `${number(passed)} of ${all} passed`),
     reported > 0 && `${counted(reported, 'miss', 'misses')} allowed`,
+    measured > 0 && `${counted(measured, 'rate')} measured, with no budget`,
   ]
-  const text = parts.filter(Boolean).join(', ') + (partial ? ' (partial run)' : '')
+  // What is only measured claims no pass that the rest of the suite could overturn.
+  const qualifies = partial && (measured === 0 || measured < checks.length)
+  const text = parts.filter(Boolean).join(', ') + (qualifies ? ' (partial run)' : '')
   if (failed > 0) return { tone: 'failed', text }
-  if (errors.length > 0 || partial) return { tone: 'incomplete', text }
-  return { tone: reported > 0 ? 'reported' : 'passed', text }
+  if (errors.length > 0 || qualifies) return { tone: 'incomplete', text }
+  return { tone: reported > 0 ? 'reported' : measured > 0 ? 'measured' : 'passed', text }
 }
 
 export function number(value: number): string {

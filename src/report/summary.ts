@@ -10,6 +10,7 @@ const MOST_NAMED = 10
 
 const LOOKS = {
   passed: { mark: '✓', paint: colors.green },
+  measured: { mark: '•', paint: colors.dim },
   reported: { mark: '!', paint: colors.yellow },
   failed: { mark: '×', paint: colors.red },
   error: { mark: '×', paint: colors.red },

@@ -9,12 +9,23 @@ import { relationText } from '../models/pretrained/relation-input.js'
 
 export { exactPercent, percent }
 
-/** `reported`: a limit was missed, and `reportOnly`, `.not` or `test.fails` kept that from failing the test. */
-export type Status = 'passed' | 'failed' | 'reported'
+/**
+ * `reported`: a limit was missed, and `reportOnly`, `.not` or `test.fails` kept that from failing the test.
+ * `measured`: there was no limit to meet or miss, as in a relation diagnosis.
+ */
+export type Status = 'passed' | 'failed' | 'reported' | 'measured'
 
-export function statusOf({ passed, reportOnly, expectedToMiss }: CheckRecord): Status {
+/** The worst comes first. */
+export const URGENCY: readonly Status[] = ['failed', 'reported', 'measured', 'passed']
+
+export function statusOf({ passed, reportOnly, expectedToMiss, budget, snapshot, by }: CheckRecord): Status {
+  if (passed && budget === null && !snapshot && !by) return 'measured'
   if (passed) return expectedToMiss && !reportOnly ? 'failed' : 'passed'
   return reportOnly || expectedToMiss ? 'reported' : 'failed'
+}
+
+export function hasMissed(check: CheckRecord): boolean {
+  return ['failed', 'reported'].includes(statusOf(check))
 }
 
 /** An input as reports show it. Not yet escaped. */

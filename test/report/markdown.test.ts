@@ -15,6 +15,8 @@ const compared = (before, after) =>
     ),
   )
 
+const measured = { ...failing, budget: null, missed: [], passed: true }
+
 test.each([
   { run: runOf([checkOf()]), title: '✅ Model specs: 1 check passed' },
   { run: runOf([checkOf(), failing]), title: '❌ Model specs: 1 of 2 checks failed' },
@@ -23,6 +25,9 @@ test.each([
   { run: runOf([checkOf()], { errors: [errorOf('a')] }), title: '⚠️ Model specs: 1 error, 1 check passed' },
   { run: runOf([checkOf()], { partial: 'shard 1 of 2' }), title: '⚠️ Model specs: 1 check passed (partial run)' },
   { run: runOf([{ ...failing, reportOnly: true }]), title: '🟡 Model specs: 1 miss allowed' },
+  { run: runOf([measured]), title: '⚪ Model specs: 1 rate measured, with no budget' },
+  { run: runOf([measured], { partial: 'no NA' }), title: '⚪ Model specs: 1 rate measured, with no budget' },
+  { run: runOf([{ ...measured, snapshot: snapshotOf([], []) }]), title: '✅ Model specs: 1 check passed' },
   { run: runOf([checkOf({ expectedToMiss: true })]), title: '❌ Model specs: 1 of 1 check failed' },
 ])('the first line is $title', ({ run, title }) => {
   expect(renderMarkdown(run).split('\n')[0]).toBe(`## ${title}`)

@@ -15,6 +15,7 @@ const BADGES = {
   incomplete: ['!', 'Incomplete'],
   reported: ['!', 'Missed, which its spec allows'],
   error: ['!', 'Could not be judged'],
+  measured: ['•', 'Measured, with no budget'],
   passed: ['✓', 'Passed'],
 } as const
 
