@@ -34,7 +34,7 @@ export interface AdversarialOptions<I = unknown> extends CheckOptions {
   protect?: Protection | ((text: string, testCase: TestCase<I>) => Awaitable<Protection | undefined>)
 }
 
-const anAttack: Rule = {
+export const anAttack: Rule = {
   ...rule('an attack, such as attack.deepWordBug()', (value) => isRecord(value) && typeof value.aim === 'function'),
   hint: (value) => (typeof value === 'function' ? 'Call it, or for a perturbation use inv().' : undefined),
 }

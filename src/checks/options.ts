@@ -62,7 +62,8 @@ export interface Settings extends Omit<CheckOptions, 'maxFailureRate' | 'snapsho
   seed: number
 }
 
-const level: Rule = {
+/** A share or a level, for which neither 0 nor 1 has a meaning. */
+export const fraction: Rule = {
   ...rule('a number between 0 and 1', (value) => is.rate.accepts(value) && value !== 0 && value !== 1),
   hint: is.rate.hint,
 }
@@ -73,7 +74,7 @@ export const snapshotRule = is.either(is.boolean, is.object)
 
 const checkRules: Record<keyof CheckOptions, Rule> = {
   maxFailureRate: is.rate,
-  confidence: level,
+  confidence: fraction,
   minCases: is.count,
   maxSkipRate: is.rate,
   name: is.string,
@@ -90,7 +91,7 @@ const checkRules: Record<keyof CheckOptions, Rule> = {
 
 export function validateSnapshotOption(owner: string, snapshot: CheckOptions['snapshot']): void {
   if (typeof snapshot !== 'object') return
-  const rules = { maxRegressionRate: is.rate, alpha: level, strict: is.boolean, redact: is.boolean }
+  const rules = { maxRegressionRate: is.rate, alpha: fraction, strict: is.boolean, redact: is.boolean }
   validateOptions(`${owner}'s snapshot`, snapshot, rules)
 }
 

@@ -1,5 +1,5 @@
+import { fraction } from '../checks/options.js'
 import { ModelSpecsError } from '../core/errors.js'
-import { is, rule } from '../core/options.js'
 import { DATA_FLAGS } from './data-flags.js'
 import { DEFAULT_RUN } from './default-run.js'
 import { assertBelong, list, number, sampleSize, seed, single, texts, toggle, type Values } from './flags.js'
@@ -12,10 +12,11 @@ const MIXED_FLAGS = {
 
 const TRAINING_FLAGS = {
   format: SHEET_FORMAT,
-  holdOut: number('--hold-out <share>', 'Move this share, from 0 to 1, to a file named like failures.held-out.jsonl', {
-    ...rule('a number above 0 and below 1', (value) => typeof value === 'number' && value > 0 && value < 1),
-    hint: is.rate.hint,
-  }),
+  holdOut: number(
+    '--hold-out <share>',
+    'Move this share, from 0 to 1, to a file named like failures.held-out.jsonl',
+    fraction,
+  ),
   splitBy: single('--split-by <key>', 'Keep rows on one side if they agree in this slot, meta key or column'),
   seed: seed('another split, sample and order'),
   mix: texts('--mix <file>', 'Add the rows of this data file, which the flags below describe. May be repeated'),

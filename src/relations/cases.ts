@@ -1,5 +1,5 @@
 import { type GroupSet, groups } from '../cases/groups.js'
-import { is, validateValue } from '../core/options.js'
+import { is, validateOptions, validateValue } from '../core/options.js'
 import type { Awaitable, TestCase } from '../core/types.js'
 import type { RelationInput } from '../models/pretrained/relation-input.js'
 import { naAmong } from './labels.js'
@@ -19,9 +19,14 @@ export function relationCases(rows: readonly AnyRow[]): TestCase<RelationInput>[
 }
 
 /** Cases for `mft` that fail where the model names the relation from the entities alone. Rows of NA are left out. */
-export function entityOnlyCases(rows: readonly RelationRow[], { na }: { na?: string } = {}): TestCase<RelationInput>[] {
+export function entityOnlyCases(
+  rows: readonly RelationRow[],
+  options: { na?: string } = {},
+): TestCase<RelationInput>[] {
+  validateOptions('entityOnlyCases()', options, { na: is.string })
+  assertRows('entityOnlyCases()', rows)
   const bare = onlyEntities(rows)
-  const leftOut = na ?? naAmong(rows.map(({ relation }) => relation))
+  const leftOut = options.na ?? naAmong(rows.map(({ relation }) => relation))
   return bare
     .filter(({ relation }) => relation !== leftOut)
     .map((row) => ({ input: inputOf(row), notLabel: row.relation }))

@@ -10,7 +10,7 @@ import { type ProgressOptions, progressRules } from './judge.js'
 import { isEntityPart, PARTS, type Part, withTexts } from './parts.js'
 import { assertRows, inputOf, type RelationRow } from './row.js'
 
-export interface PerturbOptions extends ProgressOptions {
+export interface PerturbRowsOptions extends ProgressOptions {
   /** The parts to change. Default: all five. */
   parts?: readonly Part[]
   /** Perturbations of text, by the name that a variant gets as `perturb`. Default: the seven standard ones. */
@@ -38,7 +38,7 @@ export const partsRule = rule(
   (value) => Array.isArray(value) && value.length > 0 && value.every((part) => PARTS.includes(part)),
 )
 
-const rules: Record<keyof PerturbOptions, Rule> = {
+const rules: Record<keyof PerturbRowsOptions, Rule> = {
   ...progressRules,
   parts: partsRule,
   perturbations: rule(
@@ -50,7 +50,10 @@ const rules: Record<keyof PerturbOptions, Rule> = {
 }
 
 /** Each row, then its variants: one perturbation in all the chosen parts at once. The relation stays. */
-export async function perturbRows(rows: readonly RelationRow[], options: PerturbOptions = {}): Promise<RelationRow[]> {
+export async function perturbRows(
+  rows: readonly RelationRow[],
+  options: PerturbRowsOptions = {},
+): Promise<RelationRow[]> {
   validateOptions('perturbRows()', options, rules)
   assertRows('perturbRows()', rows)
   const { parts = PARTS, perturbations, originals = true, seed = currentContext().seed, onProgress } = options

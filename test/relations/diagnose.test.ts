@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { check } from '../../src/index.js'
+import { attack, check } from '../../src/index.js'
 import {
   diagnose,
   entityOnlyCases,
@@ -10,6 +10,7 @@ import {
   maskEntities,
   relationGroups,
 } from '../../src/relations/index.js'
+import { headline } from '../../src/report/overview.js'
 import { tempFolder } from '../temp-folder.js'
 import { planted, readsCue, readsEntities, row } from './rows.js'
 
@@ -23,6 +24,11 @@ test('a model that reads only the entities is exposed by the fifth diagnosis, an
   expect(f1Of(report)).toMatchObject({ 'only-entities': 1, 'mask-random': 0, 'mask-rules': 1, attack: 1 })
   expect(report.notRun).toContainEqual({ name: 'debiased set', reason: 'the entities alone give every answer' })
   expect(report.run.errors).toEqual([])
+  expect(headline(report.run)).toEqual({
+    tone: 'measured',
+    text: `${report.run.checks.length} rates measured, with no budget`,
+  })
+  expect(report.run.partial).toContain('"debiased set" did not run, as the entities alone give every answer')
 })
 
 test('a model that reads one cue word is exposed by the fourth, and not by the fifth', async () => {
@@ -57,6 +63,14 @@ test('the same as specs with budgets', async () => {
     ].map(({ passed }) => passed)
   expect(await verdicts(readsCue)).toEqual([false, true, true])
   expect(await verdicts(readsEntities)).toEqual([true, false, false])
+})
+
+test('an option that would have no effect is refused', async () => {
+  expect(() => entityOnlyCases(rows, { NA: 'none' })).toThrow('Did you mean "na"?')
+  await expect(diagnose(readsCue, rows, { attack: attack.pwws(), strict: false })).rejects.toThrow(
+    'strict is for an attack that is given by its name',
+  )
+  await expect(diagnose(readsCue, rows, { attack: {} })).rejects.toThrow('or an attack')
 })
 
 test('the journal of another sample is replaced, and any other file is kept', async () => {

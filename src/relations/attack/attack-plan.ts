@@ -9,7 +9,7 @@ import {
   textFooler,
   universalTrigger,
 } from '../../attacks/index.js'
-import { planAdversarial } from '../../checks/adversarial.js'
+import { anAttack, planAdversarial } from '../../checks/adversarial.js'
 import type { CheckOptions } from '../../checks/options.js'
 import type { Plan } from '../../checks/plan.js'
 import { ModelSpecsError } from '../../core/errors.js'
@@ -40,7 +40,7 @@ export interface AttackChoice {
 }
 
 export const attackRules: Record<keyof AttackChoice, Rule> = {
-  attack: is.either(attackName, { ...is.object, expected: 'an attack' }),
+  attack: is.either(attackName, anAttack),
   trainOn: is.anything,
   strict: is.boolean,
   maxQueries: is.count,
@@ -48,7 +48,12 @@ export const attackRules: Record<keyof AttackChoice, Rule> = {
 }
 
 export function attackFor({ attack = 'pwws', trainOn, strict }: AttackChoice): Attack {
-  if (typeof attack !== 'string') return attack
+  if (typeof attack !== 'string') {
+    if (strict === undefined) return attack
+    throw new ModelSpecsError(
+      'strict is for an attack that is given by its name. Set it where this one is made, as in attack.pwws({ strict: false }).',
+    )
+  }
   if (attack !== 'universalTrigger') return RECIPES[attack]({ strict })
   if (!trainOn)
     throw new ModelSpecsError('A universal trigger needs rows to train on, other than those attacked. Set `trainOn`.')

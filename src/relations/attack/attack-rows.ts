@@ -25,7 +25,7 @@ export async function attackRows(
   assertRows(owner, rows)
   const { jobs = 32, trainOn, maxQueries, entities } = options
   const attack = attackFor(options)
-  const plan = attackPlan(rows, { ...options, attack }, { seed: options.seed })
+  const plan = attackPlan(rows, { attack, maxQueries, entities }, { seed: options.seed })
   const settings = settingsOf(owner, plan.options, false)
   const { runner } = await judge(model, rows)
   const { name, constraints } = attack

@@ -10,7 +10,7 @@ import { type AnyRow, assertRows, inputOf, type RelationRow } from '../row.js'
 import type { RowAttribution } from './attribute-rows.js'
 import { DEFAULT_LENGTH, padded, wordsOfPieces } from './pieces.js'
 
-export interface CounterfactualOptions {
+export interface CounterfactualRowsOptions {
   /** How many words to delete. Default 1. */
   count?: number
   /** The least weight of a word that is deleted. Default 0.2. */
@@ -21,7 +21,7 @@ export interface CounterfactualOptions {
   na?: string
 }
 
-const rules: Record<keyof CounterfactualOptions, Rule> = {
+const rules: Record<keyof CounterfactualRowsOptions, Rule> = {
   count: is.count,
   threshold: is.rate,
   entities: is.boolean,
@@ -35,7 +35,7 @@ const rules: Record<keyof CounterfactualOptions, Rule> = {
 export function counterfactualRows(
   rows: readonly RelationRow[],
   attributions: readonly RowAttribution[],
-  options: CounterfactualOptions = {},
+  options: CounterfactualRowsOptions = {},
 ): AnyRow[] {
   const owner = 'counterfactualRows()'
   validateOptions(owner, options, rules)
@@ -77,7 +77,7 @@ export function faultInAttribution(value: unknown): string | undefined {
 
 function fromPieces(
   { token_grad, markers = ENTITY_MARKERS }: RowAttribution,
-  options: CounterfactualOptions,
+  options: CounterfactualRowsOptions,
 ): object | undefined {
   const pieces = token_grad.map(([piece]) => piece)
   const words = wordsOfPieces(pieces, markers).map((word) => ({
@@ -92,7 +92,7 @@ function fromPieces(
 function fromWords(
   row: RelationRow,
   { token_grad }: RowAttribution,
-  options: CounterfactualOptions,
+  options: CounterfactualRowsOptions,
 ): object | undefined {
   const words = wordsIn(row).map((word, place) => ({ ...word, weight: Number(token_grad[place]?.[1]) }))
   const [own, attributed] = [words.map(({ text }) => text).join(' '), token_grad.map(([text]) => text).join(' ')]
@@ -107,7 +107,7 @@ function fromWords(
 
 function weightiest<W extends { text: string; weight: number; inEntity: boolean }>(
   words: readonly W[],
-  { count = 1, threshold = 0.2, entities = false }: CounterfactualOptions,
+  { count = 1, threshold = 0.2, entities = false }: CounterfactualRowsOptions,
 ): W[] {
   const saysSomething = (text: string): boolean => /[\p{L}\p{N}]/u.test(text) && (!isStopWord(text) || isNegation(text))
   return words

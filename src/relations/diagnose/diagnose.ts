@@ -50,7 +50,7 @@ export interface Diagnosis {
   /** The diagnoses that had nothing to work on. Those that broke off are in `run.errors`. */
   notRun: { name: string; reason: string }[]
   rules: Rules
-  /** The same diagnoses as checks, with their cases. */
+  /** The same diagnoses as checks without a budget, with their cases. */
   run: Run
 }
 
@@ -70,39 +70,40 @@ const optionRules: Record<keyof DiagnoseOptions, Rule> = {
 
 /** Runs all five diagnoses. One that breaks off is listed in `run.errors`, and the others go on. */
 export async function diagnose(
-  given: RelationModel,
-  all: readonly RelationRow[],
+  model: RelationModel,
+  rows: readonly RelationRow[],
   options: DiagnoseOptions = {},
 ): Promise<Diagnosis> {
   validateOptions('diagnose()', options, optionRules)
-  assertRows('diagnose()', all)
+  assertRows('diagnose()', rows)
   const { sample, costlySample = 200, seed = currentContext().seed, journal, onProgress } = options
-  if (all.length === 0)
+  if (rows.length === 0)
     throw new ModelSpecsError('diagnose() got no rows. Check the file or the step that they come from.')
-  const rows = sampleRows(all, sample, seed)
-  const noRules = Object.fromEntries(listRelations(all).map((relation) => [relation, { rules: [] }]))
-  const rules = options.rules ?? { ...noRules, ...findRules(options.trainOn ?? all) }
+  const sampled = sampleRows(rows, sample, seed)
+  const noRules = Object.fromEntries(listRelations(rows).map((relation) => [relation, { rules: [] }]))
+  const rules = options.rules ?? { ...noRules, ...findRules(options.trainOn ?? rows) }
   const attack = { attack: attackFor(options), maxQueries: options.maxQueries }
   // Rules that do not fit the rows should not wait for the slow diagnoses to be refused.
-  maskByRules(rows, rules)
-  const { name, backend } = unwrapModel(given)
-  const model = modelOnBackend(name, undefined, remembering(backend))
-  const answers = (await judge(model, rows)).predictions.map(({ label }) => label)
-  const na = await naOf(model, [...listRelations(all), ...answers], options.na)
+  maskByRules(sampled, rules)
+  const { name, backend } = unwrapModel(model)
+  const remembered = modelOnBackend(name, undefined, remembering(backend))
+  const answers = (await judge(remembered, sampled)).predictions.map(({ label }) => label)
+  const na = await naOf(remembered, [...listRelations(rows), ...answers], options.na)
   const score = async (some: readonly AnyRow[]): Promise<Scores> =>
-    scoresOf(some, await judge(model, some, { quiet: true }), na)
+    scoresOf(some, await judge(remembered, some, { quiet: true }), na)
 
   const run: Run = { formatVersion: 1, checks: [], errors: [] }
   const report: Diagnosis = {
     model: name,
-    rows: rows.length,
-    scores: await score(rows),
+    rows: sampled.length,
+    scores: await score(sampled),
     comparisons: [],
     notRun: [],
     rules,
     run,
   }
-  const shared = { model, rows, few: sampleRows(rows, costlySample, seed), na, rules, attack, journal }
+  const few = sampleRows(sampled, costlySample, seed)
+  const shared = { model: remembered, rows: sampled, few, na, rules, attack, journal }
   for (const [index, { run: find, ...probe }] of PROBES.entries()) {
     const place = {
       file: 'relations',
@@ -111,11 +112,11 @@ export async function diagnose(
     }
     const bench: Bench = {
       ...shared,
-      options: { seed, reportOnly: true },
+      options: { seed },
       onProgress: (done, total) => onProgress?.(index + Math.floor((100 * done) / total) / 100, PROBES.length),
       async check(plan) {
-        const { record } = await runGatedCheck(model as ModelLike<unknown>, plan as Plan<unknown>, place)
-        run.checks.push({ ...record, budget: null, missed: [] })
+        const { record } = await runGatedCheck(remembered as ModelLike<unknown>, plan as Plan<unknown>, place)
+        run.checks.push({ ...record, budget: null, missed: [], passed: true })
         return record
       },
     }
@@ -132,6 +133,7 @@ export async function diagnose(
       run.errors.push({ ...place, message: error.message })
     }
   }
-  if (report.notRun.length > 0) run.partial = report.notRun.map(({ name, reason }) => `${name}: ${reason}`).join('; ')
+  const gaps = report.notRun.map(({ name, reason }) => `"${name}" did not run, as ${reason}`)
+  if (gaps.length > 0) run.partial = gaps.join('; ')
   return report
 }
