@@ -6,6 +6,7 @@ import { warn } from '../core/warn.js'
 import { readRun } from '../gate/run-file.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
 import { logSafe } from '../report/log-safe.js'
+import { withTestProgress } from '../report/test-progress.js'
 import type { MixOptions, TrainingSet } from '../report/training/mix-and-split.js'
 import type { TrainingRow } from '../report/training/rows.js'
 import { assertReplaceable } from '../report/training/target.js'
@@ -15,6 +16,7 @@ import { DEFAULT_RUN } from './default-run.js'
 import { EXPORT_FLAGS, type ExportFlags, kindOf } from './export-flags.js'
 import { sheetFormatOf } from './output-flags.js'
 import { deliver, print, printWrote } from './print.js'
+import { progressBar } from './progress.js'
 
 const LABELS_SHOWN = 6
 
@@ -43,7 +45,10 @@ async function writeInputs(vitestArguments: readonly string[], flags: ExportFlag
   if (another !== undefined) throw new ModelSpecsError('--inputs takes one --model. Run it once for each.')
   sheetFormatOf({ output, format: 'jsonl' })
   await assertReplaceable(output, { inputs: [], marks: ['input'], onlyMarks: true, force })
-  const { lines, unfinished } = await exportInputs({ vitestArguments, model, missing, target: toPath(output) })
+  const bar = progressBar('Running the specs')
+  const { lines, unfinished } = await withTestProgress(bar.update, (more) =>
+    exportInputs({ vitestArguments: [...vitestArguments, ...more], model, missing, target: toPath(output) }),
+  ).finally(bar.end)
   await deliver(lines.map((line) => `${line}\n`).join(''), output)
   printWrote(counted(lines.length, 'input'), output)
   if (unfinished.length === 0) return

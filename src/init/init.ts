@@ -7,6 +7,7 @@ import { ModelSpecsError } from '../core/errors.js'
 import { makeIgnoredFolder, portablePath, writeAtomically } from '../core/files.js'
 import { runVitest, vitestProgram, vitestReport } from '../core/vitest-process.js'
 import { snapshotPathOf } from '../gate/snapshot-file.js'
+import { withTestProgress } from '../report/test-progress.js'
 import { CONFIG, findConfig, PLUGIN_IMPORT } from './config.js'
 import { withOwnModel } from './own-model.js'
 import { readSuite, type SuiteTask, withBudgets } from './suite.js'
@@ -16,13 +17,15 @@ export interface InitOptions {
   /** A Hugging Face id or a folder. Default: the suite's own model. */
   model?: string
   say(text: string): void
+  /** Is told how many tests are measured, and when that is over. */
+  progress: { update(done: number, total: number): void; end(): void }
 }
 
 /**
  * Gives the project in the working directory a ready suite, with budgets measured on its model. It overwrites
  * nothing, and leaves no spec behind if it cannot measure. Tells whether the suite then passes.
  */
-export async function init({ task, model, say }: InitOptions): Promise<boolean> {
+export async function init({ task, model, say, progress }: InitOptions): Promise<boolean> {
   const spec = `model-specs/${task}.spec.ts`
   const taken = [spec, snapshotPathOf(spec)].find(existsSync)
   if (taken)
@@ -41,7 +44,8 @@ export async function init({ task, model, say }: InitOptions): Promise<boolean> 
   await writeFile(spec, source, { flag: 'wx' })
   say(`Wrote ${spec}. Running it to measure the starting budgets, which may take a few minutes…`)
   try {
-    await writeAtomically(spec, withBudgets(source, await measure(spec, args)))
+    const measured = withTestProgress(progress.update, (more) => measure(spec, [...args, ...more]))
+    await writeAtomically(spec, withBudgets(source, await measured.finally(progress.end)))
   } catch (error) {
     for (const path of [spec, snapshotPathOf(spec)]) await rm(path, { force: true })
     throw error
