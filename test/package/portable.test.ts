@@ -53,7 +53,7 @@ const COMMANDS = [
   ['report'],
   ['report', '--format', 'csv'],
   ['compare', RUN, RUN],
-  ['export', '--failures', 'données/échecs.csv'],
+  ['export', '--failures', '--output', 'données/échecs.csv'],
   [
     'sensitivity',
     'données/avis clients.csv',
