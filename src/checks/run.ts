@@ -1,8 +1,10 @@
 import { pacer } from '../core/pace.js'
+import { warn } from '../core/warn.js'
 import { type ModelLike, runnerFor } from '../models/model.js'
 import type { Runner } from '../models/runner.js'
 import { missedLimits, requireEnoughJudged, upperBoundOf } from './budget.js'
 import { earlyStopChunks } from './early-stop.js'
+import { LabelDoubts } from './label-doubts.js'
 import { type Settings, settingsOf } from './options.js'
 import type { Plan, Verdict } from './plan.js'
 import type { Result } from './result.js'
@@ -33,6 +35,7 @@ export async function runCheck<I>(
   const { items, sampledFrom } = plan.select(settings)
   const runner = await runnerFor(model, settings.repeats)
   const tally = new Tally<I>(settings)
+  const doubts = new LabelDoubts(plan.kind)
   const pace = pacer()
 
   const stopsEarly = settings.earlyStop && !runner.wantsAllAtOnce
@@ -41,12 +44,15 @@ export async function runCheck<I>(
   for await (const chunk of chunks) {
     for (const verdict of await plan.judge(chunk, runner, settings)) {
       tally.add(verdict)
+      doubts.add(verdict)
       onVerdict?.(verdict)
     }
     await pace()
   }
   runner.labels.verify()
   requireEnoughJudged(tally, settings, runner.name)
+  const doubt = doubts.doubt(runner.name)
+  if (doubt) warn(doubt)
 
   const { queries, truncated, inconsistent } = runner.usage
   const counts = tally.summary()
