@@ -3,9 +3,11 @@ import { once } from 'node:events'
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join, resolve, sep } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { ModelSpecsError } from './errors.js'
+
+const INTERRUPTS = ['SIGINT', 'SIGTERM'] as const
 
 /** What we read of Vitest's JSON report. */
 export interface VitestReport {
@@ -31,7 +33,17 @@ export async function runVitest(
     env: { ...process.env, ...env },
     stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit'],
   })
-  const [code, signal] = await once(vitest, 'close')
+  // Ending at once would leave Vitest running, and the caller's files half made.
+  let interrupt: NodeJS.Signals | undefined
+  const passOn = (signal: NodeJS.Signals): void => {
+    interrupt = signal
+    vitest.kill(signal)
+  }
+  for (const signal of INTERRUPTS) process.once(signal, passOn)
+  const [code, signal] = await once(vitest, 'close').finally(() => {
+    for (const signal of INTERRUPTS) process.off(signal, passOn)
+  })
+  if (interrupt) throw new ModelSpecsError(`Stopped by ${interrupt} before the specs were done. Run it again.`)
   return signal ?? code
 }
 
@@ -42,7 +54,7 @@ export async function vitestReport(args: readonly string[], env?: Record<string,
     const report = join(folder, 'report.json')
     const reporter = join(folder, 'reporter.mjs')
     await writeFile(reporter, reporterInto(report))
-    const ours = [`--reporter=${reporter}`, '--bail=0', '--retry=0']
+    const ours = [`--reporter=${reporter.replaceAll(sep, '/')}`, '--bail=0', '--retry=0']
     const end = await runVitest([...args, ...ours], { env, quiet: true })
     const text = await readFile(report, 'utf8').catch(() => {
       const how = typeof end === 'number' ? `code ${end}` : end

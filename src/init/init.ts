@@ -5,12 +5,21 @@ import { stripVTControlCharacters } from 'node:util'
 import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { makeIgnoredFolder, portablePath, writeAtomically } from '../core/files.js'
+import { percent } from '../core/show.js'
 import { runVitest, vitestProgram, vitestReport } from '../core/vitest-process.js'
 import { snapshotPathOf } from '../gate/snapshot-file.js'
 import { withTestProgress } from '../report/test-progress.js'
 import { CONFIG, findConfig, PLUGIN_IMPORT } from './config.js'
 import { withOwnModel } from './own-model.js'
 import { readSuite, type SuiteTask, withBudgets } from './suite.js'
+
+const WEAKEST_SHOWN = 5
+
+/** A check that could not be judged has no rate. */
+interface Measured {
+  title: string
+  rate?: number
+}
 
 export interface InitOptions {
   task: SuiteTask
@@ -43,9 +52,16 @@ export async function init({ task, model, say, progress }: InitOptions): Promise
   await mkdir(dirname(spec), { recursive: true })
   await writeFile(spec, source, { flag: 'wx' })
   say(`Wrote ${spec}. Running it to measure the starting budgets, which may take a few minutes…`)
+  let tests: Measured[]
   try {
-    const measured = withTestProgress(progress.update, (more) => measure(spec, [...args, ...more]))
-    await writeAtomically(spec, withBudgets(source, await measured.finally(progress.end)))
+    tests = await withTestProgress(progress.update, (more) => measure(spec, [...args, ...more])).finally(progress.end)
+    await writeAtomically(
+      spec,
+      withBudgets(
+        source,
+        tests.map(({ rate }) => rate),
+      ),
+    )
   } catch (error) {
     for (const path of [spec, snapshotPathOf(spec)]) await rm(path, { force: true })
     throw error
@@ -53,12 +69,21 @@ export async function init({ task, model, say, progress }: InitOptions): Promise
 
   // The cache makes this run quick. It shows the table, and leaves a report with the new budgets.
   const passed = (await runVitest(args)) === 0
-  say(`Each budget in ${spec} is now just above its measured rate. A high one is a weakness: see it in the report.`)
-  say('Commit model-specs/ with its __snapshots__, and run the specs with: npx vitest model-specs')
+  say(`The budgets in ${spec} now allow what the model does today.${weakest(tests)}`)
   if (config.state === 'without plugin') {
-    say(`\nFirst add these to ${config.name}:\n\n  ${PLUGIN_IMPORT}\n\n  plugins: [modelSpecs()],`)
+    say(`\nFirst add these to ${config.name}:\n\n  ${PLUGIN_IMPORT}\n\n  plugins: [modelSpecs()],\n`)
+    say("If it sets test.include, add 'model-specs/**/*.spec.ts' to that list.")
   }
+  say('\nCommit model-specs/ with its __snapshots__, and run the specs with: npx vitest model-specs')
   return passed
+}
+
+/** Every check passes after `init`, which would hide what it found. */
+function weakest(tests: readonly Measured[]): string {
+  const failing = tests.flatMap(({ title, rate }) => (rate ? { title, rate } : []))
+  const worst = failing.sort((a, b) => b.rate - a.rate).slice(0, WEAKEST_SHOWN)
+  const lines = worst.map(({ title, rate }) => `\n  ${percent(rate).padStart(5)}  ${title}`)
+  return lines.length > 0 ? ` These checks fail most often, and the report has their cases:\n${lines.join('')}` : ''
 }
 
 /** The arguments that make Vitest use a config of ours, until the user has edited theirs. */
@@ -69,14 +94,14 @@ async function standInConfig(): Promise<string[]> {
   return ['--root=.', `--config=${path}`]
 }
 
-/** Each test's rate, in the order of the file. A check that could not be judged has none. */
-async function measure(spec: string, args: readonly string[]): Promise<(number | undefined)[]> {
+/** The tests, in the order of the file. */
+async function measure(spec: string, args: readonly string[]): Promise<Measured[]> {
   // The job summary is for the run with the real budgets.
   const { testResults } = await vitestReport([...args, '--update=new'], { GITHUB_STEP_SUMMARY: '' })
   const file = testResults.find(({ name }) => portablePath('.', name) === spec)
   const tests = file?.assertionResults ?? []
-  const rates = tests.map(({ meta }) => meta.modelSpecs?.[0]?.failureRate)
-  if (rates.some((rate) => rate !== undefined)) return rates
+  const measured = tests.map(({ title, meta }) => ({ title, rate: meta.modelSpecs?.[0]?.failureRate }))
+  if (measured.some(({ rate }) => rate !== undefined)) return measured
   const cause = file
     ? stripVTControlCharacters(file.message || tests[0]?.failureMessages?.[0] || 'It has no tests.').split(
         /\n\s+at /,

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path'
 import { ModelSpecsError } from '../core/errors.js'
 import { portablePath, toPath } from '../core/files.js'
 import { show, showList } from '../core/show.js'
+import { moduleChoice } from '../core/user-module.js'
 import { fromPretrained } from '../models/from-pretrained.js'
 import { openCheckpoint } from '../models/pretrained/checkpoint.js'
 import type { SuiteTask } from './suite.js'
@@ -19,6 +20,11 @@ const BY_NAME = [
 
 /** Puts the user's checkpoint in a suite's place, with its labels renamed to those that the suite expects. */
 export async function withOwnModel(source: string, task: SuiteTask, idOrFolder: string): Promise<string> {
+  if (moduleChoice(idOrFolder) || /\.py$/i.test(idOrFolder)) {
+    throw new ModelSpecsError(
+      `init takes a checkpoint's folder or Hub id, and ${show(idOrFolder)} is code. Leave --model out, and replace the line of the spec that makes the model: a function, fromCommand() or any other will do.`,
+    )
+  }
   const { taskName, task: head } = await openCheckpoint(idOrFolder, task === 'qa' ? { task: 'question-answering' } : {})
   const checkpoint = `fromPretrained(${literal(portable(idOrFolder))}`
   const renamed = source.replace(/fromPretrained\('[^']*'/, () => checkpoint)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { budgetFor, readSuite, TASKS, withBudgets } from '../../src/init/suite.js'
-import { userProject } from '../user-project.js'
+import { config, userProject } from '../user-project.js'
 
 test.each([
   [0, 0],
@@ -26,6 +26,7 @@ test.each(TASKS)('the %s suite has one budget in each test, and comes without it
 test.each([
   { args: [], says: 'init overwrites nothing' },
   { args: ['--task', 'nli'], says: '--task must be "sentiment" or "pairs" or "qa"' },
+  { args: ['--task', 'qa', '--model', './model.py'], says: 'is code. Leave --model out' },
   { args: ['--task', 'qa', '--model', './nowhere'], says: 'nowhere' },
 ])('init $args is refused, and changes nothing', async ({ args, says }) => {
   const project = userProject({ 'model-specs/sentiment.spec.ts': '// mine' })
@@ -39,5 +40,13 @@ test('where the Hub cannot be reached, init says so and leaves no spec', async (
   const { code, output } = await project.cli(['init'], { HF_HUB_CACHE: `${project.folder}/hub`, HF_HUB_OFFLINE: '1' })
   expect(code).toBe(2)
   expect(output).toMatch(/could not be measured.*folder/s)
+  expect(project.has('model-specs/sentiment.spec.ts')).toBe(false)
+})
+
+test('an interrupted init leaves no spec, so it can run again', async () => {
+  // The config is loaded by the Vitest that init starts.
+  const stopsInit = `process.kill(process.ppid, 'SIGTERM')\nawait new Promise((done) => setTimeout(done, 30_000))`
+  const project = userProject({ 'vitest.config.ts': `${config()}\n${stopsInit}` })
+  expect(await project.cli(['init'])).toMatchObject({ code: 2, output: expect.stringContaining('Stopped by SIGTERM') })
   expect(project.has('model-specs/sentiment.spec.ts')).toBe(false)
 })
