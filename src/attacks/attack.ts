@@ -54,6 +54,6 @@ export interface Attack {
   readonly name: string
   /** What every example that it reports keeps to, in words. */
   readonly constraints: readonly string[]
-  /** Called by the check, once. Not part of the public API. */
+  /** @internal Called by the check, once. */
   readonly aim: (target: Target) => Promise<Attacker>
 }

@@ -4,7 +4,7 @@ import { maskedLanguageModel } from '../models/pretrained/masked-lm.js'
 
 export interface SuggestOptions {
   /** A masked language model: its id on the Hub, or its folder. Default `distilbert/distilbert-base-uncased`. */
-  model?: PathLike
+  maskedModel?: PathLike
   /** How many words. Default 20. */
   count?: number
 }
@@ -20,10 +20,10 @@ const ONE_MASK = rule('a text with one {mask}', (text) => typeof text === 'strin
  */
 export async function suggest(text: string, options: SuggestOptions = {}): Promise<string[]> {
   validateValue('suggest()', 'the text', text, ONE_MASK)
-  validateOptions('suggest()', options, { model: is.path, count: is.count })
-  const { model, count = 20 } = options
+  validateOptions('suggest()', options, { maskedModel: is.path, count: is.count })
+  const { maskedModel, count = 20 } = options
   // A cased model can offer one word in up to three cases, of which the likeliest is kept.
-  const [guesses = []] = await maskedLanguageModel(model).top([text], 3 * count)
+  const [guesses = []] = await maskedLanguageModel(maskedModel).top([text], 3 * count)
   const words = new Map<string, string>()
   for (const { word } of guesses) if (!words.has(word.toLowerCase())) words.set(word.toLowerCase(), word)
   return [...words.values()].slice(0, count)

@@ -17,6 +17,7 @@ test('the exports, with their members and the options of each function', async (
     (type.isUnion() ? type.types : [type])
       .flatMap((part) => checker.getPropertiesOfType(checker.getBaseConstraintOfType(part) ?? part))
       .filter((member) => isOurs(member) && !member.name.startsWith('__'))
+      .filter((member) => !member.getJsDocTags().some(({ name }) => name === 'internal'))
   const keysOf = (type) => {
     const names = [...new Set(membersOf(type).map(({ name }) => name))].sort()
     return names.length > 0 ? ` { ${names.join(', ')} }` : ''

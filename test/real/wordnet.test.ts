@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { wordnet } from '../../src/cases/wordnet/wordnet.js'
 
-const model = 'distilbert/distilbert-base-uncased'
+const maskedModel = 'distilbert/distilbert-base-uncased'
 
 test('a masked language model puts the sense of the sentence first', async () => {
-  const ranked = (context) => wordnet.synonyms('bright', { context, model })
+  const ranked = (context) => wordnet.synonyms('bright', { context, maskedModel })
   const [ofMind, ofLight] = [
     await ranked('She is a very bright student.'),
     await ranked('The bright sun hurt my eyes.'),
@@ -16,5 +16,5 @@ test('a masked language model puts the sense of the sentence first', async () =>
 
 test('"a" before the word does not rule out one that takes "an"', async () => {
   const context = 'There is a mistake in the code.'
-  expect(await wordnet.synonyms('mistake', { context, model, count: 1 })).toEqual(['error'])
+  expect(await wordnet.synonyms('mistake', { context, maskedModel, count: 1 })).toEqual(['error'])
 })

@@ -16,7 +16,7 @@ export interface WordnetOptions {
   /** Only this part of speech, whatever the context suggests. */
   partOfSpeech?: PartOfSpeech
   /** A masked language model, by Hugging Face id or folder, that ranks the words by their fit in `context`. */
-  model?: PathLike
+  maskedModel?: PathLike
   /** At most this many words. Default: all. */
   count?: number
 }
@@ -27,7 +27,7 @@ const WORD = rule('a word or a phrase', (value) => typeof value === 'string' && 
 const OPTIONS = {
   context: is.string,
   partOfSpeech: is.oneOf('noun', 'verb', 'adjective', 'adverb'),
-  model: is.path,
+  maskedModel: is.path,
   count: is.count,
 }
 
@@ -73,12 +73,14 @@ function lookUp(owner: string, relation: Relation): RelatedWords {
       throw new ModelSpecsError(`${owner} takes the sentence as an option. Write { context: ${show(options)} }.`)
     }
     validateOptions(owner, options, OPTIONS)
-    const { context, partOfSpeech, model, count } = options
+    const { context, partOfSpeech, maskedModel: model, count } = options
     const word = given.trim()
     const readings = readingsOf(word).filter((reading) => !partOfSpeech || reading.partOfSpeech === partOfSpeech)
     if (context === undefined) {
       if (model === undefined) return related(word, readings, relation).slice(0, count)
-      throw new ModelSpecsError(`${owner}: a model ranks words in a sentence. Give one with ${show(word)} as context.`)
+      throw new ModelSpecsError(
+        `${owner}: maskedModel ranks words in a sentence. Give one with ${show(word)} as context.`,
+      )
     }
     const span = findWord(word, context)
     if (!span) {

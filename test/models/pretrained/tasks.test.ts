@@ -55,7 +55,9 @@ describe('masked words', () => {
     expect(await maskedLanguageModel(model).top(['a {mask} film'], 100)).toEqual([
       words.map(({ word, probability }) => ({ word, probability: near(probability) })),
     ])
-    expect(await suggest('a {mask} film', { model, count: 3 })).toEqual(words.slice(0, 3).map(({ word }) => word))
+    expect(await suggest('a {mask} film', { maskedModel: model, count: 3 })).toEqual(
+      words.slice(0, 3).map(({ word }) => word),
+    )
   })
 
   test('a word of two pieces scores their product, and one that cannot be spelt 0', async () => {
