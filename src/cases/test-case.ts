@@ -24,7 +24,10 @@ export function isPromise(value: unknown): boolean {
 /** Throws unless the value can be walked as a list. `what` starts the sentence: "The cases". */
 export function assertList(what: string, value: unknown): void {
   if (typeof value === 'string') {
-    throw new ModelSpecsError(`${what} must be a list, but got one string. Put it in brackets: [${show(value)}].`)
+    const fix = /\.(csv|tsv|jsonl?|parquet|txt)$/i.test(value)
+      ? `To read the file, pass await dataset(${show(value)}).`
+      : `Put it in brackets: [${show(value)}].`
+    throw new ModelSpecsError(`${what} must be a list, but got one string. ${fix}`)
   }
   if (isPromise(value)) {
     throw new ModelSpecsError(`${what} must be a list, but got a promise. Await it first, as in await dataset(…).`)

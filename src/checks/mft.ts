@@ -36,7 +36,7 @@ export function planMft<I>(cases: Cases<I>, options: MftOptions<I> = {}): Plan<I
     const expectation = expectationOf(testCase) ?? shared
     if (expectation) return expectation
     throw new ModelSpecsError(
-      `mft() does not know the right answer to ${show(testCase.input)}. Give the check label, notLabel, output or passes, or give the case a label.`,
+      `mft() does not know the right answer to ${show(testCase.input)}. Give the check label, notLabel, output or passes, or give the case a label. For a data file, name the column: dataset(path, { label }).`,
     )
   }
 

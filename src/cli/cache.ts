@@ -4,7 +4,7 @@ import { DEFAULT_OUTPUT_DIR } from '../core/context.js'
 import { ModelSpecsError } from '../core/errors.js'
 import { toPath } from '../core/files.js'
 import { counted, show } from '../core/show.js'
-import { type CacheEntry, emptyCache, listCache } from '../models/cache/inventory.js'
+import { type CacheEntry, emptyCache, listCache, shortId } from '../models/cache/inventory.js'
 import { addCommand } from './command.js'
 import { single, texts } from './flags.js'
 import { print } from './print.js'
@@ -14,7 +14,7 @@ export function registerCache(cli: CAC): void {
     usage: 'cache [action]',
     help: 'Show the cached predictions, or remove them with "cache clear"',
     flags: {
-      model: texts('--model <name>', 'Only the models with this name. May be repeated'),
+      model: texts('--model <name>', 'Only the models with this name, or the listed id. May be repeated'),
       outputDir: single('--output-dir <folder>', `The plugin's outputDir (default: ${DEFAULT_OUTPUT_DIR})`),
     },
     async run([action], { model, outputDir = DEFAULT_OUTPUT_DIR }) {
@@ -34,5 +34,5 @@ export function registerCache(cli: CAC): void {
 function describe({ identity, name, predictions, bytes, lastUsed }: CacheEntry): string {
   const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`
   const day = lastUsed.toISOString().slice(0, 10)
-  return `  ${identity.slice(0, 8)}  ${name}: ${counted(predictions, 'prediction')}, ${size}, last used ${day}`
+  return `  ${shortId({ identity })}  ${name}: ${counted(predictions, 'prediction')}, ${size}, last used ${day}`
 }

@@ -51,6 +51,10 @@ const FLAGS = {
     'Says how alike texts are (default: sentence-transformers/all-MiniLM-L6-v2)',
   ),
   ...DATA_FLAGS,
+  label: {
+    ...DATA_FLAGS.label,
+    help: 'Column of the label, which only sets it apart from the text. Labels are not used',
+  },
 }
 
 export function registerExplore(cli: CAC): void {

@@ -53,12 +53,18 @@ export function validateValue(owner: string, name: string, value: unknown, value
 
 /** Throws on an unknown option or a bad value. An option that is `undefined` counts as not given. */
 export function validateOptions(owner: string, options: unknown, rules: Readonly<Record<string, Rule>>): void {
+  if (typeof options === 'string' && owner.startsWith('perturb.')) {
+    throw new ModelSpecsError(
+      `${owner} takes options, but got the text ${show(options)}. If you passed it without brackets, call it: ${owner}.`,
+    )
+  }
   validateValue(owner, 'the options', options, is.object)
   const known = Object.keys(rules)
   for (const [name, value] of Object.entries(options as object)) {
     if (!known.includes(name)) {
+      const meant = name === 'budget' && known.includes('maxFailureRate') ? 'maxFailureRate' : nearest(name, known)
       const fix = known.length
-        ? `Did you mean "${nearest(name, known)}"? The options are ${showList(known, known.length)}.`
+        ? `Did you mean "${meant}"? The options are ${showList(known, known.length)}.`
         : 'It takes none.'
       throw new ModelSpecsError(`${owner} has no option ${show(name)}. ${fix}`)
     }

@@ -15,6 +15,11 @@ export async function loadModel<I = string>(
   choice: string,
   checkpoint = (idOrFolder: string) => fromPretrained(idOrFolder) as unknown as Model<I>,
 ): Promise<Model<I>> {
+  if (/\.py$/i.test(choice)) {
+    throw new ModelSpecsError(
+      `${show(choice)} is a Python file. Write "export default fromCommand(['python3', ${show(choice)}])" in model.ts, and pass --model ./model.ts.`,
+    )
+  }
   const module = moduleChoice(choice)
   return module ? exportedModel(module) : checkpoint(choice)
 }

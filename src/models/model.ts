@@ -75,7 +75,8 @@ function copyOf(answer: Answer): Answer {
 }
 
 function functionSource<I>(answer: ModelFunction<I>): Source<I> {
-  const name = answer.name || 'model'
+  // What a default export is called depends on what loaded its module.
+  const name = /^(|default|__vite_.*)$/.test(answer.name) ? 'model' : answer.name
   return {
     name,
     batchSize: 1024,

@@ -22,6 +22,11 @@ export async function makeVariants<I>(
     // A copy, since a perturbation that edits a pair or an object in place must not change the original.
     const returned = await perturbation(typeof input === 'object' ? structuredClone(input) : input, random)
     for (const variant of variantList(input, returned)) {
+      if (typeof variant === 'function') {
+        throw new ModelSpecsError(
+          'The perturbation returned a function. If you passed a factory, call it, as in perturb.letterCase().',
+        )
+      }
       if (typeof variant !== typeof input || (variant === null && input !== null)) {
         throw new ModelSpecsError(
           `The perturbation turned ${show(input)} into ${show(variant)}. Return a variant of the same kind, a list of them, or undefined.`,

@@ -88,7 +88,10 @@ function changeSentence(changes: readonly Change[], compared: number): string {
   const worse = changes.filter(({ beyondChance }) => beyondChance).length
   const counts = `${counted(sum('regressions'), 'case newly fails', 'cases newly fail')} and ${counted(sum('fixed'), 'is', 'are')} fixed`
   const chance = worse > 0 ? `${counted(worse, 'check is', 'checks are')} worse` : 'No check is worse'
-  return `Since the snapshots, ${counts}. ${chance} than chance explains.`
+  const failsAnyway =
+    worse === 0 && changes.some(({ snapshot }) => snapshot.regressions.length > 0 && snapshot.missed.length > 0)
+  const why = failsAnyway ? ', but a snapshot allows no newly failing case unless its options say so' : ''
+  return `Since the snapshots, ${counts}. ${chance} than chance explains${why}.`
 }
 
 /** Each limit and snapshot rule that the check missed. */

@@ -1,4 +1,5 @@
 import colors from 'tinyrainbow'
+import { skipSentence } from '../checks/budget.js'
 import { counted, percent, printable, shorten } from '../core/show.js'
 import type { CheckRecord, Run } from '../gate/records.js'
 import { logSafe } from './log-safe.js'
@@ -38,7 +39,9 @@ export function runSummary(run: Run, extras: SummaryExtras): string {
     ),
     ...listed(
       'Most cases were skipped:',
-      namesOf(run, ({ skipped, total }) => skipped > total),
+      run.checks.flatMap((check) =>
+        check.skipped > check.total ? `${check.name}: ${rateSentence(check)}. ${skipSentence(check)}.` : [],
+      ),
     ),
     ...snapshotNotes(run.checks, extras),
   ]

@@ -51,6 +51,12 @@ test('clear --model removes only the models of that very name', async () => {
   expect(readdirSync(cacheDir)).toContain('file-hashes')
 })
 
+test('clear --model takes the id that the list shows', async () => {
+  const { run } = await cacheOf('a', 'b')
+  await run('clear', '--model', /(\w{8}) {2}a: /.exec(await run())![1])
+  expect((await run()).split('\n').slice(1)).toEqual([expect.stringContaining(' b: ')])
+})
+
 test('a model whose predictions were all trimmed away is not listed', async () => {
   const { cacheDir, run } = await cacheOf('a')
   await trimCache(cacheDir, 0)

@@ -69,7 +69,7 @@ describe('rows', () => {
     [changed({ relation: 3 }), 'Line 3 has 3 as "relation"'],
     [changed({ weight: -1 }), 'Line 3 has -1 as "weight"'],
     [`[${line},{"token":["a"],"subj_start":0}]`, 'Row 2 has undefined as "subj_end"'],
-    [`${line}\n${line.slice(0, -1)}\n`, /Line 2 is not valid JSON.* Mend it\.$/],
+    [`${line}\n${line.slice(0, -1)}\n`, /Line 2 is not valid JSON.* Mend it\. Relation data is JSON Lines/],
     [`${line}\n<<<<<<< HEAD\n${line}`, 'Line 2 is not valid JSON'],
   ])('a bad file is named with its line: %#', async (content, message) => {
     await expect(readRelations(saved(content))).rejects.toThrow(message)

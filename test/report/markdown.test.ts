@@ -112,3 +112,10 @@ test('any mix of punctuation stays text', () => {
   const unit = fc.constantFrom(...'a1 `|\\*_<>[]()#@:.-!&~\n')
   fc.assert(fc.property(fc.string({ unit, minLength: 1, maxLength: 8 }), expectInert), { seed: 1, numRuns: 80 })
 })
+
+test('a snapshot that fails within chance says why', () => {
+  const snapshot = { ...snapshotOf(range(0, 2), []), missed: ['2 cases got worse since the snapshot.'] }
+  expect(renderMarkdown(runOf([checkOf({ snapshot, passed: false })]))).toContain(
+    'No check is worse than chance explains, but a snapshot allows no newly failing case unless its options say so.',
+  )
+})

@@ -7,7 +7,12 @@ export interface CacheEntry extends Pick<CachedModel, 'identity' | 'name' | 'las
   bytes: number
 }
 
-/** What is cached for the models with these names, by default for all. The last one used comes first. */
+/** Tells apart the versions of a model, and the engines that ran it. */
+export function shortId({ identity }: Pick<CachedModel, 'identity'>): string {
+  return identity.slice(0, 8)
+}
+
+/** What is cached for the models with these names or short ids, by default for all. The last one used comes first. */
 export async function listCache(cacheDir: string, names?: readonly string[]): Promise<CacheEntry[]> {
   // Trimming the cache leaves the folders of old models empty.
   const filled = (await modelsNamed(cacheDir, names)).filter(({ segments }) => segments.length > 0)
@@ -26,7 +31,8 @@ async function modelsNamed(cacheDir: string, names: readonly string[] | undefine
   const models = await cachedModels(cacheDir)
   if (!names || models.length === 0) return models
   const known = [...new Set(models.map(({ name }) => name))]
-  const unknown = names.find((name) => !known.includes(name))
-  if (unknown === undefined) return models.filter(({ name }) => names.includes(name))
+  const isCalled = (name: string, model: CachedModel): boolean => name === model.name || name === shortId(model)
+  const unknown = names.find((name) => !models.some((model) => isCalled(name, model)))
+  if (unknown === undefined) return models.filter((model) => names.some((name) => isCalled(name, model)))
   throw new ModelSpecsError(`No cached model is named ${show(unknown)}. Use one of ${showList(known)}.`)
 }

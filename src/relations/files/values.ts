@@ -28,7 +28,7 @@ async function parse(bytes: Buffer): Promise<Values> {
     if (!(error instanceof ModelSpecsError)) throw error
     // The fixes that name an option of dataset() do not apply here.
     const message = error.message
-      .replace(/ Mend it or, .*/, ' Mend it.')
+      .replace(/ Mend it or, .*/, ' Mend it. Relation data is JSON Lines or JSON, as OpenNRE and TACRED have it.')
       .replace(/(?<=\.) [^.]*`encoding`.*/, ' Save it as JSON Lines in UTF-8.')
     throw new ModelSpecsError(message, { cause: error })
   }
