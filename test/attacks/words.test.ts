@@ -3,8 +3,10 @@ import type { Attack } from '../../src/attacks/attack.js'
 import * as attack from '../../src/attacks/index.js'
 import { attackOf } from '../../src/attacks/recipe.js'
 import { ranked } from '../../src/attacks/search/ranked.js'
+import { thenStressedSwaps } from '../../src/attacks/search/stressed-swaps.js'
 import { framedSwaps } from '../../src/attacks/transforms/framed-swaps.js'
 import { nearSynonyms } from '../../src/attacks/transforms/near-synonyms.js'
+import { stressWords } from '../../src/attacks/transforms/stress-words.js'
 import { carefully } from '../../src/attacks/transforms/synonyms.js'
 import type { Transform } from '../../src/attacks/transforms/transform.js'
 import { vettedSynonyms } from '../../src/attacks/transforms/vetted.js'
@@ -128,6 +130,10 @@ test.each([
   { why: 'one with a far embedding', text: 'the [sofa] sags', guesses: 'couch', cosine: 0.3, lacks: 'couch' },
   { why: 'a rare adjective of the same sense', text: 'it is [edible]', guesses: 'red', has: 'comestible' },
   { why: 'a guess that is no synonym', text: 'the [sofa] sags', guesses: 'roof couch', lacks: 'roof' },
+  { why: 'a synonym of a synonym', text: 'it is [lousy]', guesses: 'bad', has: 'shoddy' },
+  { why: 'one with a far embedding', text: 'it is [lousy]', guesses: 'bad', cosine: 0.45, lacks: 'shoddy' },
+  { why: 'one of the commonest verbs', text: 'they [said] so', guesses: 'told', lacks: 'told' },
+  { why: 'an adjective that only sorts', text: 'a [visual] treat', guesses: 'ocular pretty', lacks: 'ocular' },
   { why: 'an adverb that is an adjective too', text: 'it sells [well]', guesses: 'quickly good', lacks: 'good' },
 ])('vetted synonyms: $why', async ({ text, guesses, cosine, has, lacks }) => {
   const candidates = await candidatesOf(vetted(guesses, cosine), text)
@@ -172,6 +178,45 @@ test.each([
   const transform = (word: string) => (/big|immense/.test(word) ? ['large', 'ample'] : [])
   const recipe = attackOf({ name: 'sizes', search: () => ranked, transform, rules: [], mendsArticles: true }, {})
   expect(new Set(await variantsOf(recipe, text, protect))).toEqual(new Set([text, ...variants]))
+})
+
+/** The masked language model is sure of this one word for every gap. */
+const stress = (guess: string) => stressWords({ guess: async () => [{ word: guess, probability: 1 }] })
+
+test.each([
+  { why: 'an adjective', text: 'it was [dull]', has: 'spectacularly dull' },
+  { why: 'one that opens a sentence', text: '[Great] food', has: 'Insanely great' },
+  { why: 'a shouted one', text: 'it was [AWFUL]', has: 'TRULY AWFUL' },
+  { why: 'a negated one', text: 'not a [good] idea', has: 'particularly good', lacks: 'insanely good' },
+  { why: 'an adverb that is there already', text: 'truly, it was [dull]', has: 'rather dull', lacks: 'truly dull' },
+  { why: 'a verb', text: 'it [deserves] praise', guess: 'really', has: 'certainly deserves' },
+  { why: 'a plain stress', text: 'it was [very] dull', has: 'supremely' },
+  { why: 'a plain stress of a noun', text: 'the [very] end' },
+  { why: 'one that has its degree', text: 'it was too [dull]' },
+  { why: 'a superlative', text: 'the [best] meal' },
+  { why: 'a noun', text: 'the [meal] came' },
+  { why: 'a verb after "to"', text: 'we want to [eat]', guess: 'really' },
+  { why: 'a place where no adverb fits', text: 'it was [dull]', guess: 'the' },
+])('stress words: $why', async ({ text, guess = 'very', has, lacks }) => {
+  const candidates = await candidatesOf(stress(guess), text)
+  if (has) expect(candidates).toContain(has)
+  else expect(candidates).toEqual([])
+  expect(candidates).not.toContain(lacks)
+})
+
+test.each([
+  { text: 'a dull film', variant: 'an awfully tedious film' },
+  { text: 'Dull film', variant: 'Awfully tedious film' },
+])('a word is swapped and stressed where neither is enough: $text', async ({ text, variant }) => {
+  const transform = (word: string) =>
+    ({ dull: ['tedious', 'awfully dull'], Dull: ['Tedious', 'Awfully dull'] })[word] ?? []
+  const search = () => thenStressedSwaps(ranked)
+  const recipe = attackOf({ name: 'both', search, transform, rules: [], mendsArticles: true }, {})
+  const model = (input: string) => {
+    const good = 0.1 + 0.3 * (input.match(/tedious|awfully/gi)?.length ?? 0)
+    return { scores: { good, bad: 1 - good } }
+  }
+  expect((await check.adversarial(model, [text], { attack: recipe })).failures).toMatchObject([{ variant }])
 })
 
 test('the list of synonyms has only single words, and no row twice', () => {

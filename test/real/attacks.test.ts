@@ -27,18 +27,18 @@ test.each([
   for (const [index, { prediction }] of failures.entries()) expect(again[index].label).not.toBe(prediction.label)
 })
 
-test('strict bae puts in close words, and no opposite', async () => {
+test('strict bae swaps and stresses words, and puts in no opposite', async () => {
   const asked: string[] = []
   const steady = (text: string) => asked.push(text) && 'same'
-  await check.adversarial(steady, ['The food was very good.'], { attack: attack.bae() })
-  expect(asked).toContain('The food was very nice.')
-  expect(asked).not.toContain('The food was very bad.')
+  await check.adversarial(steady, ['The food was good.'], { attack: attack.bae() })
+  expect(asked).toEqual(expect.arrayContaining(['The food was fine.', 'The food was awfully good.']))
+  expect(asked).not.toContain('The food was bad.')
 })
 
 test.each([
   { name: 'textBugger', recipe: attack.textBugger },
   { name: 'textFooler', recipe: attack.textFooler, listed: 'very' },
-  { name: 'bae', recipe: attack.bae },
+  { name: 'bae', recipe: attack.bae, listed: 'very' },
 ])('$name keeps to its constraints and to maxQueries', async ({ recipe, listed }) => {
   const sparesStopWords = ({ changed, strict }) =>
     expect(changed.filter((word) => STOP.includes(word) && !(strict && word === listed))).toEqual([])

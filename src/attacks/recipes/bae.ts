@@ -4,35 +4,35 @@ import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.j
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
 import { ranked } from '../search/ranked.js'
-import { CAREFUL_SWAPS, carefully } from '../transforms/synonyms.js'
-import { closeTo, guessed } from '../transforms/vetted.js'
+import { thenStressedSwaps } from '../search/stressed-swaps.js'
+import { stressWords } from '../transforms/stress-words.js'
+import { outsideSetPhrases } from '../transforms/synonyms.js'
+import { allOf } from '../transforms/transform.js'
+import { guessed, VETTED_SWAPS, vettedSwaps } from '../transforms/vetted.js'
 
-/** A masked language model proposes "bad" for "good" as readily as "fine", so a strict attack asks for close words. */
-const WORD_COSINE = 0.6
 const SENTENCE_COSINE = 0.9363
 
-/** The words that a masked language model would put in a word's place (Garg and Ramakrishnan 2020). English only. */
+/** Words that a masked language model would put in a word's place, or before it (Garg and Ramakrishnan 2020). English only. */
 export function bae(options: AttackOptions & HelperOptions = {}): Attack {
   validateAttackOptions('bae', options, helperRules)
   const { strict = true } = options
   const helpers = helpersOf(options)
-  const guesses = guessed(helpers, strict)
-  const swaps = strict
-    ? [{ says: `word cosine at least ${WORD_COSINE}` }, CAREFUL_SWAPS]
-    : [{ says: 'same part of speech' }]
-  return attackOf(
-    {
-      name: 'bae',
-      search: () => ranked,
-      transform: strict ? closeTo(carefully(guesses), helpers, WORD_COSINE) : guesses,
-      rules: [
-        { says: "a masked language model's words" },
-        ...swaps,
-        sentenceSimilarity(helpers, SENTENCE_COSINE),
-        stopWords,
-      ],
-      englishOnly: true,
-    },
-    options,
-  )
+  // The model proposes "bad" for "good" as readily as "fine", so in a strict attack it only vets words and places.
+  const ours = {
+    search: () => thenStressedSwaps(ranked),
+    transform: allOf(vettedSwaps(helpers), outsideSetPhrases(stressWords(helpers))),
+    mendsArticles: true,
+    rules: [...VETTED_SWAPS, { says: 'added words only stress' }],
+  }
+  const papers = {
+    search: () => ranked,
+    transform: guessed(helpers),
+    rules: [
+      { says: "a masked language model's words" },
+      { says: 'same part of speech' },
+      sentenceSimilarity(helpers, SENTENCE_COSINE),
+      stopWords,
+    ],
+  }
+  return attackOf({ name: 'bae', englishOnly: true, ...(strict ? ours : papers) }, options)
 }

@@ -4,11 +4,10 @@ import { type AttackOptions, attackOf, validateAttackOptions } from '../recipe.j
 import { sentenceSimilarity } from '../rules/similarity.js'
 import { stopWords } from '../rules/spared.js'
 import { ranked } from '../search/ranked.js'
-import { framedSwaps } from '../transforms/framed-swaps.js'
 import { nearSynonyms } from '../transforms/near-synonyms.js'
-import { CAREFUL_SWAPS, carefully, inflectedSynonyms } from '../transforms/synonyms.js'
+import { inflectedSynonyms } from '../transforms/synonyms.js'
 import { allOf, firstOf } from '../transforms/transform.js'
-import { closeTo, vettedSynonyms } from '../transforms/vetted.js'
+import { closeTo, VETTED_SWAPS, vettedSwaps } from '../transforms/vetted.js'
 
 const WORD_COSINE = 0.5
 /** The paper's angular similarity of 0.8408. */
@@ -21,11 +20,7 @@ export function textFooler(options: AttackOptions & HelperOptions = {}): Attack 
   const helpers = helpersOf(options)
   const listed = nearSynonyms(() => undefined)
   // A sentence's embedding hardly moves when its meaning is reversed, so the strict attack vets each word instead.
-  const ours = {
-    transform: framedSwaps(carefully(vettedSynonyms(helpers), { anyArticle: true })),
-    mendsArticles: true,
-    rules: [{ says: 'close synonyms' }, CAREFUL_SWAPS, { says: 'stop words stay, but for listed swaps' }],
-  }
+  const ours = { transform: vettedSwaps(helpers), mendsArticles: true, rules: VETTED_SWAPS }
   const papers = {
     transform: allOf(listed, closeTo(firstOf(50, inflectedSynonyms(true)), helpers, WORD_COSINE)),
     rules: [

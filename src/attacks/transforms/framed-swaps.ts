@@ -6,10 +6,7 @@ import { partShares } from './agreed-reading.js'
 import { isListed, substitutesIn } from './near-synonyms.js'
 import { suiting } from './synonyms.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
-import { windowAround } from './window.js'
-
-/** A word, an ending such as "n't", or a run of punctuation. */
-const TOKEN = /n't|'\p{L}+|[\p{L}\p{N}]+?(?=n't)|[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*|[^\s\p{L}\p{N}]+/gu
+import { tokensOf, windowAround } from './window.js'
 
 const frames = once(() =>
   readRows('attacks/framed-swaps', ['words', 'before', 'after']).map((row) => ({
@@ -37,10 +34,6 @@ function inFrame(word: string, context: WordContext): string[] {
     const fits = others && takes(frame.before, previous) && takes(frame.after, next)
     return fits ? others.map((other) => matchCase(word, other)) : []
   })
-}
-
-function tokensOf(text: string): string[] {
-  return text.toLowerCase().replaceAll('’', "'").match(TOKEN) ?? []
 }
 
 function takes(column: string, neighbour: string): boolean {

@@ -1,5 +1,6 @@
 import { inflect, type Reading } from '../../cases/inflection.js'
 import { once, readRows } from '../../cases/lexicon-files.js'
+import { sensesOf } from '../../cases/wordnet/database.js'
 import { matchCase } from '../../core/text.js'
 import { DEGREE_ADVERBS, DETERMINERS } from '../../perturb/words/word-classes.js'
 import { readingsAt } from './synonyms.js'
@@ -13,10 +14,15 @@ export function substitutesIn(row: string): Map<string, string[]> {
   return new Map(words.filter((word) => !word.startsWith('?')).map((word) => [word, othersOf(word)]))
 }
 
+/** A word with more senses than this may mean something else in the next row. */
+const FEW_SENSES = 2
+
+const rows = once(() => readRows('attacks/near-synonyms', ['part', 'words']))
+
 /** Substitutes under "adjective dull". */
 const table = once(() => {
   const substitutes = new Map<string, string[]>()
-  for (const row of readRows('attacks/near-synonyms', ['part', 'words'])) {
+  for (const row of rows()) {
     for (const [word, others] of substitutesIn(row.words)) {
       const key = `${row.part} ${word}`
       substitutes.set(key, [...(substitutes.get(key) ?? []), ...others])
@@ -24,6 +30,24 @@ const table = once(() => {
   }
   return substitutes
 })
+
+/** The words of the rows in which an adjective stands, also after a "?". */
+const rowMates = once(() => {
+  const mates = new Map<string, string[]>()
+  for (const row of rows().filter(({ part }) => part === 'adjective')) {
+    const words = row.words.replaceAll('?', '').split(', ')
+    for (const word of words) mates.set(word, [...(mates.get(word) ?? []), ...words.filter((other) => other !== word)])
+  }
+  return mates
+})
+
+/** Adjectives that share a row with this one or with a listed synonym of it, by way of a word that has few senses. */
+export function fartherAdjectives(lemma: string): string[] {
+  const listed = table().get(`adjective ${lemma}`) ?? []
+  const links = [lemma, ...listed].filter((word) => sensesOf(word, 'adjective').length <= FEW_SENSES)
+  const reached = new Set(links.flatMap((word) => rowMates().get(word) ?? []))
+  return [...reached].filter((word) => word !== lemma && !listed.includes(word))
+}
 
 /**
  * From a list of common words with their close synonyms, which WordNet mixes up with those of rare senses. A word

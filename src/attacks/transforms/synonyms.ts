@@ -126,10 +126,13 @@ const isGrammarWord = (word: string): boolean =>
 
 /** Keeps of a transformation's words those that leave the sentence standing, and say no opposite. */
 export function carefully(transform: Transform, { anyArticle = false } = {}): Transform {
-  return async (word, context) => {
-    if (isGrammarWord(word.toLowerCase()) || isInSetPhrase(word, context)) return undefined
-    return suiting(transform, { anyArticle })(word, context)
-  }
+  return outsideSetPhrases(suiting(transform, { anyArticle }))
+}
+
+/** Leaves alone the words that grammar or a set phrase holds in place. */
+export function outsideSetPhrases(transform: Transform): Transform {
+  return (word, context) =>
+    isGrammarWord(word.toLowerCase()) || isInSetPhrase(word, context) ? undefined : transform(word, context)
 }
 
 /** Keeps the words that suit an "a" or "an" before them, repeat no neighbour, and say no opposite. */

@@ -1,23 +1,40 @@
 import { type Reading, readingsOf } from '../../cases/inflection.js'
-import { sensesOf } from '../../cases/wordnet/database.js'
+import { sensesOf, synsetAt } from '../../cases/wordnet/database.js'
 import { matchCase } from '../../core/text.js'
 import type { Guess } from '../../models/pretrained/masked-lm.js'
 import { PREPOSITIONS } from '../../perturb/words/word-classes.js'
 import type { Helpers } from '../helper-models.js'
 import { isCommonWord, isStopWord } from '../rules/vocabulary.js'
 import { agreedReading } from './agreed-reading.js'
-import { isListed, listedSynonyms } from './near-synonyms.js'
-import { readingsAt, synonymsOfReadings } from './synonyms.js'
+import { framedSwaps } from './framed-swaps.js'
+import { fartherAdjectives, isListed, listedSynonyms } from './near-synonyms.js'
+import { CAREFUL_SWAPS, carefully, readingsAt, synonymsOfReadings } from './synonyms.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
 import { windowAround } from './window.js'
 
 const LEAST_LIKELIHOOD = 0.08
 const SURE_LIKELIHOOD = 0.2
 const LEAST_COSINE = 0.4
+/** For a synonym of a synonym. */
+const FARTHER_COSINE = 0.5
+/** Uses in WordNet's tagged corpus. */
+const COMMONEST_VERB = 100
 /** A word fits its place if it is among this many of the masked language model's guesses. */
 const MOST_GUESSES = 500
 /** As BAE has it. */
 const PROPOSALS = 50
+
+/** What `vettedSwaps` keeps to, for reports. */
+export const VETTED_SWAPS = [
+  { says: 'close synonyms' },
+  CAREFUL_SWAPS,
+  { says: 'stop words stay, but for listed swaps' },
+]
+
+/** The swaps of the strict attacks that have helper models. An article before a word may have to change with it. */
+export function vettedSwaps(helpers: Helpers): Transform {
+  return framedSwaps(carefully(vettedSynonyms(helpers), { anyArticle: true }))
+}
 
 /** Keeps the words whose embedding has at least this cosine with the original's. */
 export function closeTo(transform: Transform, helpers: Helpers, least: number): Transform {
@@ -38,7 +55,12 @@ export function closeTo(transform: Transform, helpers: Helpers, least: number): 
 export function vettedSynonyms(helpers: Helpers): Transform {
   return async (word, context) => {
     const readings = possibleReadings(word.toLowerCase())
-    if (!readings.some((reading) => isListed(reading) || likelyOf(word, reading).length > 0)) return undefined
+    if (
+      !readings.some(
+        (reading) => isListed(reading) || fartherOf(word, reading).length + likelyOf(word, reading).length > 0,
+      )
+    )
+      return undefined
     let guessing: Promise<Guess[]> | undefined
     const guesses = (): Promise<Guess[]> => (guessing ??= helpers.guess(context, MOST_GUESSES))
     const reading = await agreedReading(readings, guesses, context)
@@ -50,9 +72,13 @@ export function vettedSynonyms(helpers: Helpers): Transform {
       return candidates.filter((candidate) => written.has(candidate.toLowerCase()))
     }
 
-    const listed = rarestFirst(listedSynonyms(word, reading))
+    const closeOf = async (others: string[], least: number): Promise<string[]> => [
+      ...candidateList(await closeTo(() => others, helpers, least)(word, context)),
+    ]
+    const farther = await closeOf(fartherOf(word, reading), FARTHER_COSINE)
+    const listed = [listedSynonyms(word, reading), farther].flatMap(rarestFirst)
     if (listed.length > 0) return leadsOn(reading, context) ? fitting(listed) : listed
-    const close = [...candidateList(await closeTo(() => likelyOf(word, reading), helpers, LEAST_COSINE)(word, context))]
+    const close = await closeOf(likelyOf(word, reading), LEAST_COSINE)
     const sure = leadsOn(reading, context) ? [] : sureOf(word, reading)
     return [...close.filter((other) => sure.includes(other)), ...(await fitting(close))]
   }
@@ -87,8 +113,27 @@ function possibleReadings(word: string): Reading[] {
   return isMissing ? [...readings, adjective] : readings
 }
 
+function fartherOf(word: string, { lemma, partOfSpeech, form }: Reading): string[] {
+  if (partOfSpeech !== 'adjective' || form !== 'base') return []
+  return fartherAdjectives(lemma).map((other) => matchCase(word, other))
+}
+
+/**
+ * WordNet's synonyms of the commonest verbs take other objects ("say", "tell"). Those of an adjective that
+ * sorts and does not describe are of another field or sense: "visual" and "ocular", "supporting" and "encouraging".
+ */
+function hasLooseSynonyms({ lemma, partOfSpeech }: Reading): boolean {
+  const senses = sensesOf(lemma, partOfSpeech)
+  if (partOfSpeech === 'verb') return senses.reduce((sum, { count }) => sum + count, 0) > COMMONEST_VERB
+  const pointsToNoun = senses
+    .slice(0, 1)
+    .some((sense) => synsetAt(sense).pointers.some(({ symbol }) => symbol === '\\'))
+  return partOfSpeech === 'adjective' && (pointsToNoun || lemma.endsWith('ing'))
+}
+
 /** Of adverbs only those in -ly: WordNet has "good" for "well". */
 function likelyOf(word: string, reading: Reading): string[] {
+  if (hasLooseSynonyms(reading) || (reading.partOfSpeech === 'adverb' && !/ly$/i.test(word))) return []
   return synonymsOfReadings(word, [reading], true).flatMap(({ text, likelihood }) =>
     likelihood >= LEAST_LIKELIHOOD && (reading.partOfSpeech !== 'adverb' || /ly$/i.test(text)) ? text : [],
   )
@@ -98,18 +143,16 @@ function likelyOf(word: string, reading: Reading): string[] {
 function leadsOn({ partOfSpeech }: Reading, context: WordContext): boolean {
   const next = windowAround(context, 1).after.trim().toLowerCase()
   if (partOfSpeech === 'verb') return PREPOSITIONS.has(next) || /^(that|as|up|out|down|how|\w+ing)$/.test(next)
-  return partOfSpeech === 'adjective' && /^(to|of|with|for|about|at)$/.test(next)
+  return partOfSpeech === 'adjective' && /^(to|of|on|with|for|about|at)$/.test(next)
 }
 
-/** A masked language model's words for the place that have the part of speech, and if `sameForm` the inflection. */
-export function guessed(helpers: Helpers, sameForm: boolean): Transform {
+/** A masked language model's words for the place that have the part of speech. */
+export function guessed(helpers: Helpers): Transform {
   return async (word, context) => {
     if (!isCommonWord(word)) return undefined
     const readings = await readingsAt(word, context)
     const agrees = (guess: string): boolean =>
-      readingsOf(guess).some((a) =>
-        readings.some((b) => a.partOfSpeech === b.partOfSpeech && (!sameForm || a.form === b.form)),
-      )
+      readingsOf(guess).some((a) => readings.some((b) => a.partOfSpeech === b.partOfSpeech))
     const guesses = (await helpers.guess(context, PROPOSALS)).map((guess) => guess.word)
     return guesses
       .filter((guess) => guess === guess.toLowerCase() && !isStopWord(guess) && agrees(guess))

@@ -1,0 +1,53 @@
+import { type Changes, NO_CHANGES, type Slot, withChange } from '../edit-space.js'
+import { type Search, type Steps, tryOne } from './search.js'
+
+/** How many of a word's best swaps are tried with how many of its best stresses. */
+const BEST = 3
+
+interface Tried {
+  changes: Changes
+  margin: number
+}
+
+/**
+ * Goes on where a search ends, for words that could be swapped or stressed but not both: "dull" became "tedious" and
+ * "awfully dull", and now becomes "awfully tedious".
+ */
+export function thenStressedSwaps(search: Search): Search {
+  return async function* (space, victim): Steps {
+    const tried = yield* recorded(search(space, victim))
+    let best = tried.reduce((a, b) => (b.margin < a.margin ? b : a), {
+      changes: NO_CHANGES,
+      margin: victim.original.margin ?? 0,
+    })
+    const alone = tried.filter(({ changes }) => changes.size === 1).sort((a, b) => a.margin - b.margin)
+    for (const slot of new Set(alone.flatMap(({ changes }) => [...changes.keys()]))) {
+      for (const word of stressedSwaps(slot, new Set(alone.flatMap(({ changes }) => changes.get(slot) ?? [])))) {
+        const changes = withChange(best.changes, slot, word)
+        const margin = yield* tryOne(changes)
+        if (margin < best.margin) best = { changes, margin }
+      }
+    }
+  }
+}
+
+async function* recorded(steps: Steps): Steps<Tried[]> {
+  const tried: Tried[] = []
+  for (let step = await steps.next([]); !step.done; ) {
+    const margins = yield step.value
+    tried.push(...step.value.map((changes, index) => ({ changes, margin: margins[index]! })))
+    step = await steps.next(margins)
+  }
+  return tried
+}
+
+/** A slot may start with an article, so its word is the last one. */
+function stressedSwaps(slot: Slot, candidates: ReadonlySet<string>): string[] {
+  const lengthOf = (text: string): number => text.split(/\s+/).length
+  const bestOf = (added: number): string[] =>
+    [...candidates].filter((text) => lengthOf(text) === lengthOf(slot.text) + added).slice(0, BEST)
+  const swaps = bestOf(0).map((swap) =>
+    /[\p{L}-]+$/u.exec(swap)![0].replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase()),
+  )
+  return bestOf(1).flatMap((stressed) => swaps.map((swap) => stressed.replace(/\S+$/, swap)))
+}
