@@ -132,6 +132,15 @@ test.each([
   expect(readFileSync(path, 'utf8')).toBe(content)
 })
 
+test('a history keeps the keys that a later release added', async () => {
+  const { midDir, run } = project()
+  await run()
+  const path = join(midDir, 'reference/history', readdirSync(join(midDir, 'reference/history'))[0])
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), later: 1 }))
+  await run({ words: ['not'] })
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toMatchObject({ later: 1, rows: { length: 3 } })
+})
+
 test('the history tells the scores of a retrained model from the earlier ones', async () => {
   const { checkpoint, midDir, run } = project()
   await run()

@@ -59,10 +59,11 @@ export function readHistory(path: string): Promise<History | undefined> {
 
 /** Adds to what the file holds by now, since another run may have written it, and gives the whole. */
 export async function addToHistory(path: string, added: History): Promise<History> {
-  const rows = [...((await readHistory(path))?.rows ?? []), ...added.rows]
+  const stored = await readHistory(path)
+  const rows = [...(stored?.rows ?? []), ...added.rows]
   const latest = [...new Map(rows.map((row) => [row.word, row])).values()]
-  const history = { ...added, rows: latest.sort((a, b) => compareText(a.word, b.word)) }
-  await writeTarget(path, Buffer.from(`${inertJson({ formatVersion: FORMAT.version, ...history }, 2)}\n`))
+  const history = { ...stored, ...added, rows: latest.sort((a, b) => compareText(a.word, b.word)) }
+  await writeTarget(path, `${inertJson({ formatVersion: FORMAT.version, ...history }, 2)}\n`)
   return history
 }
 
