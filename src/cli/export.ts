@@ -1,7 +1,7 @@
 import type { CAC } from 'cac'
 import { ModelSpecsError } from '../core/errors.js'
 import { toPath } from '../core/files.js'
-import { counted } from '../core/show.js'
+import { counted, show } from '../core/show.js'
 import { warn } from '../core/warn.js'
 import { readRun } from '../gate/run-file.js'
 import { exportInputs } from '../models/predictions/export-inputs.js'
@@ -33,6 +33,11 @@ export function registerExport(cli: CAC): void {
     ],
     run(filters, flags, passedOn) {
       const kind = kindOf(flags)
+      const file = flags.output === undefined && filters.find((filter) => /\.(jsonl|csv)$/i.test(filter))
+      if (file)
+        throw new ModelSpecsError(
+          `${show(file)} would only filter what is exported. To write to it, put --output before it.`,
+        )
       if (kind === 'inputs') return writeInputs([...filters, ...passedOn], flags)
       if (passedOn.length === 0) return (kind === 'tree' ? writeTree : writeFailures)(filters, flags)
       throw new ModelSpecsError(`--${kind} reads a file and starts no Vitest. Leave out what follows "--".`)

@@ -59,6 +59,7 @@ test.each([
   { args: ['--failures', '--hold-out', '20'], says: 'For 20%, write 0.2.' },
   { args: ['--failures', '--labels', '0=bad'], says: '--labels belongs to --mix' },
   { args: ['--failures', '--split-by', 'n'], says: '--split-by belongs to --hold-out' },
+  { args: ['--failures', 'train.csv'], says: 'put --output before it' },
   { args: ['--failures', '--missing'], says: '--missing belongs to --inputs' },
   { args: ['--inputs', '--model', 'a', '--model', 'b'], says: '--inputs takes one --model' },
   { args: ['--failures', '--inputs'], says: 'Give one of them' },
