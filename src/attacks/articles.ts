@@ -6,7 +6,7 @@ import { type Slot, slotOf } from './edit-space.js'
 export function articleOf(text: string, word: Span, previous: Span | undefined): Span | undefined {
   if (!previous) return undefined
   const lead = text.slice(previous.start, word.start)
-  return /^an?\s+["“'‘(]?$/i.test(lead) ? { text: lead, start: previous.start, end: word.start } : undefined
+  return /^an?\s+["“'‘([]?$/i.test(lead) ? { text: lead, start: previous.start, end: word.start } : undefined
 }
 
 /** Within a sentence a capital may be a letter's name, as in "plan A". */

@@ -124,7 +124,9 @@ test.each([
   { why: 'the same as a verb', text: 'it is [moving]', guesses: 'leaving arriving', lacks: 'poignant' },
   { why: 'an adjective that WordNet lacks', text: 'a [fun] trip', guesses: 'lovely pleasant', has: 'enjoyable' },
   { why: 'a verb before its object', text: 'we [need] a cab', guesses: 'want hire', has: 'require' },
-  { why: 'a verb before "to"', text: 'we [need] to go', guesses: 'want intend', lacks: 'require' },
+  { why: 'a verb before "to"', text: 'we [need] to go', guesses: 'want require', lacks: 'require' },
+  { why: 'an adverb that a negation holds', text: "it isn't [quite] ripe", guesses: 'very', lacks: 'rather' },
+  { why: 'a stop word', text: 'without [much] charm', guesses: 'such great', lacks: 'such' },
   { why: "WordNet's word that fits", text: 'the [sofa] sags', guesses: 'couch', has: 'couch' },
   { why: 'one that does not', text: 'the [sofa] sags', guesses: 'roof', lacks: 'couch' },
   { why: 'one with a far embedding', text: 'the [sofa] sags', guesses: 'couch', cosine: 0.3, lacks: 'couch' },
@@ -151,6 +153,7 @@ test.each([
   { text: 'it is [too] long', has: 'overly' },
   { text: 'me [too], sadly' },
   { text: 'far [too] long' },
+  { text: 'it is [too] long to read' },
   { text: '[Very] tasty', has: 'Really' },
   { text: 'it isn’t [very] tasty', has: 'especially', lacks: 'extremely' },
   { text: 'the [very] end' },
@@ -173,6 +176,7 @@ test.each([
   { text: 'a big room', variants: ['a large room', 'an ample room'] },
   { text: 'An "immense" room', variants: ['A "large" room', 'An "ample" room'] },
   { text: 'a big room', protect: 'a', variants: ['a large room'] },
+  { text: 'a [big] room', variants: ['a [large] room', 'an [ample] room'] },
   { text: 'plan A big', variants: ['plan A large'] },
 ])('an article follows its word, unless it must stay: $text', async ({ text, protect, variants }) => {
   const transform = (word: string) => (/big|immense/.test(word) ? ['large', 'ample'] : [])
@@ -188,11 +192,16 @@ test.each([
   { why: 'one that opens a sentence', text: '[Great] food', has: 'Insanely great' },
   { why: 'a shouted one', text: 'it was [AWFUL]', has: 'TRULY AWFUL' },
   { why: 'a negated one', text: 'not a [good] idea', has: 'particularly good', lacks: 'insanely good' },
-  { why: 'an adverb that is there already', text: 'truly, it was [dull]', has: 'rather dull', lacks: 'truly dull' },
+  { why: 'an adverb that is there already', text: 'truly, it was [dull]', has: 'supremely dull', lacks: 'truly dull' },
   { why: 'a verb', text: 'it [deserves] praise', guess: 'really', has: 'certainly deserves' },
   { why: 'a plain stress', text: 'it was [very] dull', has: 'supremely' },
   { why: 'a plain stress of a noun', text: 'the [very] end' },
   { why: 'one that has its degree', text: 'it was too [dull]' },
+  { why: 'a headline', text: 'Food Was [Good]', has: 'Truly Good' },
+  { why: 'a distant negation', text: "I don't think the film is [good]" },
+  { why: 'a negation in another clause', text: "I don't like films, but this is [good]", has: 'truly good' },
+  { why: 'an implied negation', text: 'it fails to be [funny]' },
+  { why: 'one before "enough"', text: 'it was [clean] enough' },
   { why: 'a superlative', text: 'the [best] meal' },
   { why: 'a noun', text: 'the [meal] came' },
   { why: 'a verb after "to"', text: 'we want to [eat]', guess: 'really' },
@@ -207,9 +216,12 @@ test.each([
 test.each([
   { text: 'a dull film', variant: 'an awfully tedious film' },
   { text: 'Dull film', variant: 'Awfully tedious film' },
+  { text: 'A DULL FILM', variant: 'AN AWFULLY TEDIOUS FILM' },
 ])('a word is swapped and stressed where neither is enough: $text', async ({ text, variant }) => {
   const transform = (word: string) =>
-    ({ dull: ['tedious', 'awfully dull'], Dull: ['Tedious', 'Awfully dull'] })[word] ?? []
+    ({ dull: ['tedious', 'awfully dull'], Dull: ['Tedious', 'Awfully dull'], DULL: ['TEDIOUS', 'AWFULLY DULL'] })[
+      word
+    ] ?? []
   const search = () => thenStressedSwaps(ranked)
   const recipe = attackOf({ name: 'both', search, transform, rules: [], mendsArticles: true }, {})
   const model = (input: string) => {

@@ -22,7 +22,7 @@ export function bae(options: AttackOptions & HelperOptions = {}): Attack {
     search: () => thenStressedSwaps(ranked),
     transform: allOf(vettedSwaps(helpers), outsideSetPhrases(stressWords(helpers))),
     mendsArticles: true,
-    rules: [...VETTED_SWAPS, { says: 'added words only stress' }],
+    rules: [...VETTED_SWAPS, { says: 'an added word only stresses the next, and the two count as one change' }],
   }
   const papers = {
     search: () => ranked,

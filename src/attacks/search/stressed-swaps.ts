@@ -1,3 +1,4 @@
+import { matchCase } from '../../core/text.js'
 import { type Changes, NO_CHANGES, type Slot, withChange } from '../edit-space.js'
 import { type Search, type Steps, tryOne } from './search.js'
 
@@ -46,8 +47,6 @@ function stressedSwaps(slot: Slot, candidates: ReadonlySet<string>): string[] {
   const lengthOf = (text: string): number => text.split(/\s+/).length
   const bestOf = (added: number): string[] =>
     [...candidates].filter((text) => lengthOf(text) === lengthOf(slot.text) + added).slice(0, BEST)
-  const swaps = bestOf(0).map((swap) =>
-    /[\p{L}-]+$/u.exec(swap)![0].replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase()),
-  )
-  return bestOf(1).flatMap((stressed) => swaps.map((swap) => stressed.replace(/\S+$/, swap)))
+  const swaps = bestOf(0).map((swap) => /[\p{L}-]+$/u.exec(swap)![0].toLowerCase())
+  return bestOf(1).flatMap((stressed) => swaps.map((swap) => stressed.replace(/\S+$/, (last) => matchCase(last, swap))))
 }

@@ -27,6 +27,8 @@ export function framedSwaps(otherwise: Transform): Transform {
 }
 
 function inFrame(word: string, context: WordContext): string[] {
+  // No other word does the work of "too" in "too long to read".
+  if (/^too$/i.test(word) && tokensOf(windowAround(context, 2).after).includes('to')) return []
   const { before, after } = windowAround(context, 1)
   const [previous = 'START', next = '.'] = [tokensOf(before).at(-1), tokensOf(after)[0]]
   return frames().flatMap((frame) => {

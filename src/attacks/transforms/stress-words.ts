@@ -31,13 +31,15 @@ const MOSTLY = 0.8
 
 /** After one of these, or an adverb in -ly, a word has its degree already. */
 const GRADING = setOf(
-  'very too so as how more most less least quite rather pretty somewhat almost far much bit little downright',
+  'very too so as how more most less least quite rather pretty somewhat almost far much bit little same downright',
 )
 const UNGRADED = setOf(
-  'best worst better worse many much little less least full next last enough several major main whole entire',
+  'best worst better worse many much little less least full next last enough several major main whole entire ultimate possible',
 )
 /** These say "a lot" and no more, so one of the list may take their place. */
 const PLAIN_STRESS = setOf('very really extremely incredibly truly totally utterly absolutely completely highly')
+
+const DOUBTING = /\b(far from|fail(s|ed)? to|lack(s|ed|ing)?|if|unless|whether)\b/
 
 const rows = once(() => readRows('attacks/stress-words', ['place', 'words']))
 
@@ -55,12 +57,22 @@ export function stressWords(helpers: Helpers): Transform {
         .flatMap((adverb) => (nearby.includes(adverb) ? [] : matchCase(word, adverb)))
 
     if (PLAIN_STRESS.has(key)) return isGradable(next) && previous !== key ? adverbsFor('adjective') : undefined
-    const part = partOf(key, previous)
+    const part = next === 'enough' || isInDoubt(context) ? undefined : partOf(key, previous)
     if (!part || !(await takesAdverb(part, context, helpers))) return undefined
     // A capital that opens the sentence moves to the adverb.
-    const stressed = /^\p{Lu}\p{Ll}/u.test(word) ? key : word
+    const stressed = /^\p{Lu}\p{Ll}/u.test(word) && !/[\p{L}\p{N},]\s+$/u.test(near.before) ? key : word
     return adverbsFor(part).map((adverb) => `${adverb} ${stressed}`)
   }
+}
+
+/** Where the clause denies or only supposes from afar, a stress weakens it: "I don't think it is spectacularly good". */
+function isInDoubt(context: WordContext): boolean {
+  const clause = tokensOf(
+    windowAround(context)
+      .before.split(/[.!?;:,]|\bbut\b/i)
+      .at(-1)!,
+  )
+  return clause.slice(0, -NEGATION_REACH).some(isNegation) || DOUBTING.test(clause.join(' '))
 }
 
 function partOf(word: string, previous: string): Part | undefined {

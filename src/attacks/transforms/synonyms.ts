@@ -141,7 +141,7 @@ export function suiting(transform: Transform, { anyArticle = false } = {}): Tran
     const candidates = [...candidateList(await transform(word, context))]
     if (candidates.length === 0) return undefined
     const { before, after } = windowAround(context)
-    const article = /(?<![\p{L}'’-])(an?)\s+["“'‘(]?$/iu.exec(before)?.[1]?.toLowerCase()
+    const article = /(?<![\p{L}'’-])(an?)\s+["“'‘([]?$/iu.exec(before)?.[1]?.toLowerCase()
     const nearby = new Set(`${before} ${after}`.toLowerCase().split(/[^\p{L}-]+/u))
     const opposites = antonyms(word)
     return candidates.filter(

@@ -4,13 +4,13 @@ import { matchCase } from '../../core/text.js'
 import type { Guess } from '../../models/pretrained/masked-lm.js'
 import { PREPOSITIONS } from '../../perturb/words/word-classes.js'
 import type { Helpers } from '../helper-models.js'
-import { isCommonWord, isStopWord } from '../rules/vocabulary.js'
+import { isCommonWord, isNegation, isStopWord } from '../rules/vocabulary.js'
 import { agreedReading } from './agreed-reading.js'
 import { framedSwaps } from './framed-swaps.js'
 import { fartherAdjectives, isListed, listedSynonyms } from './near-synonyms.js'
 import { CAREFUL_SWAPS, carefully, readingsAt, synonymsOfReadings } from './synonyms.js'
 import { candidateList, type Transform, type WordContext } from './transform.js'
-import { windowAround } from './window.js'
+import { tokensOf, windowAround } from './window.js'
 
 const LEAST_LIKELIHOOD = 0.08
 const SURE_LIKELIHOOD = 0.2
@@ -64,7 +64,7 @@ export function vettedSynonyms(helpers: Helpers): Transform {
     let guessing: Promise<Guess[]> | undefined
     const guesses = (): Promise<Guess[]> => (guessing ??= helpers.guess(context, MOST_GUESSES))
     const reading = await agreedReading(readings, guesses, context)
-    if (!reading) return undefined
+    if (!reading || isHeldInPlace(reading, context)) return undefined
 
     async function fitting(candidates: readonly string[]): Promise<string[]> {
       if (candidates.length === 0) return []
@@ -135,11 +135,20 @@ function hasLooseSynonyms({ lemma, partOfSpeech }: Reading): boolean {
 function likelyOf(word: string, reading: Reading): string[] {
   if (hasLooseSynonyms(reading) || (reading.partOfSpeech === 'adverb' && !/ly$/i.test(word))) return []
   return synonymsOfReadings(word, [reading], true).flatMap(({ text, likelihood }) =>
-    likelihood >= LEAST_LIKELIHOOD && (reading.partOfSpeech !== 'adverb' || /ly$/i.test(text)) ? text : [],
+    likelihood >= LEAST_LIKELIHOOD && !isStopWord(text) && (reading.partOfSpeech !== 'adverb' || /ly$/i.test(text))
+      ? text
+      : [],
   )
 }
 
-/** Synonyms seldom take the same next word: "need to go" is no "require to go". */
+/** "Need to go" is no "require to go", and "not quite" no "not rather". */
+function isHeldInPlace({ lemma, partOfSpeech }: Reading, context: WordContext): boolean {
+  const { before, after } = windowAround(context, 1)
+  if (partOfSpeech === 'verb') return tokensOf(after)[0] === 'to'
+  return /^(quite|nearly|almost)$/.test(lemma) && tokensOf(before).some(isNegation)
+}
+
+/** Synonyms seldom take the same next word: "fond of" is no "loving of". */
 function leadsOn({ partOfSpeech }: Reading, context: WordContext): boolean {
   const next = windowAround(context, 1).after.trim().toLowerCase()
   if (partOfSpeech === 'verb') return PREPOSITIONS.has(next) || /^(that|as|up|out|down|how|\w+ing)$/.test(next)
