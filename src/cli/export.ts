@@ -33,7 +33,7 @@ export function registerExport(cli: CAC): void {
     ],
     run(filters, flags, passedOn) {
       const kind = kindOf(flags)
-      const file = flags.output === undefined && filters.find((filter) => /\.(jsonl|csv)$/i.test(filter))
+      const file = flags.output === undefined && filters.find((filter) => /\.(jsonl|ndjson|csv|tsv)$/i.test(filter))
       if (file)
         throw new ModelSpecsError(
           `${show(file)} would only filter what is exported. To write to it, put --output before it.`,
