@@ -9,18 +9,20 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, Trai
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path, help="the exported JSON Lines file")
-parser.add_argument("--held-out", type=Path, help="rows to score after each epoch, and never train on")
+parser.add_argument("--held-out", type=Path, help="rows to score at the end, and never train on")
 parser.add_argument("--model", default="distilbert/distilbert-base-uncased-finetuned-sst-2-english")
 parser.add_argument("--output", default="checkpoint")
 parser.add_argument("--epochs", type=int, default=1)
 parser.add_argument("--learning-rate", type=float, default=5e-5)
 parser.add_argument("--frozen-layers", type=int, default=3, help="of DistilBERT's 6, from the bottom")
+parser.add_argument("--keep", type=float, default=0.25, help="the share of the old weights in the saved ones")
 args = parser.parse_args()
 
 tokenizer = AutoTokenizer.from_pretrained(args.model)
 model = AutoModelForSequenceClassification.from_pretrained(args.model)
 model.distilbert.embeddings.requires_grad_(False)
 model.distilbert.transformer.layer[: args.frozen_layers].requires_grad_(False)
+old = {name: weights.detach().clone() for name, weights in model.named_parameters() if weights.requires_grad}
 
 
 def read(path):
@@ -50,7 +52,6 @@ with tempfile.TemporaryDirectory() as scratch:
         model=model,
         processing_class=tokenizer,
         train_dataset=encode(read(args.data)),
-        eval_dataset=by_source(read(args.held_out)) if args.held_out else None,
         compute_metrics=accuracy,
         args=TrainingArguments(
             output_dir=scratch,
@@ -59,7 +60,6 @@ with tempfile.TemporaryDirectory() as scratch:
             warmup_ratio=0.1,
             per_device_train_batch_size=16,
             group_by_length=True,
-            eval_strategy="epoch" if args.held_out else "no",
             save_strategy="no",
             dataloader_pin_memory=False,
             report_to="none",
@@ -67,4 +67,9 @@ with tempfile.TemporaryDirectory() as scratch:
         ),
     )
     trainer.train()
+    # Part of the way back to the old weights, the model keeps most of the fix and forgets less.
+    for name, weights in old.items():
+        model.get_parameter(name).data.lerp_(weights, args.keep)
+    if args.held_out:
+        print(trainer.evaluate(by_source(read(args.held_out))))
     trainer.save_model(args.output)

@@ -5,7 +5,7 @@ import { example } from './sources/engines.js'
 
 const checkIn = (run, name) => run.checks.find((check) => check.name.endsWith(name))
 
-// The README's steps on a third of the training rows. That costs more accuracy than the README's run: see its limits.
+// The README's steps on a third of the training rows.
 test('examples/fix-negation halves unseen negation failures and keeps most of its accuracy', async () => {
   const project = example('fix-negation')
   const env = { DEV_DATA: sharedData('sst2-dev.tsv'), PRACTICE_CASES: '300' }
@@ -37,5 +37,5 @@ test('examples/fix-negation halves unseen negation failures and keeps most of it
   expect(after).toBeLessThanOrEqual(before / 2)
   const [wrongBefore, wrongAfter] = runs.map((run) => checkIn(run, 'on real reviews'))
   expect(wrongBefore).toMatchObject({ total: 872, failed: 872 - 794 })
-  expect(wrongAfter.failureRate - wrongBefore.failureRate).toBeLessThanOrEqual(0.025)
+  expect(wrongAfter.failureRate - wrongBefore.failureRate).toBeLessThanOrEqual(0.015)
 })
