@@ -5,7 +5,7 @@ import { example } from './sources/engines.js'
 
 const checkIn = (run, name) => run.checks.find((check) => check.name.endsWith(name))
 
-// The README's steps on a third of the training rows.
+// The README's steps on a third of the training rows. That costs more on the look-alikes: see its limits.
 test('examples/fix-negation halves unseen negation failures and keeps most of its accuracy', async () => {
   const project = example('fix-negation')
   const env = { DEV_DATA: sharedData('sst2-dev.tsv'), PRACTICE_CASES: '300' }
