@@ -30,6 +30,10 @@ tests() {
   passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
 }
 
+install_chromium() {
+  [[ -n ${CHROMIUM:-} ]] || command -v chromium >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium; }
+}
+
 finish() {
   ((skipped == 0)) || echo "Skipped tests: $skipped"
   echo "$passed passed, $failed failed"
