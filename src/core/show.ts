@@ -37,9 +37,17 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`
 }
 
+/** A candidate that holds the word, as "maskedModel" does "model", is farther than a slip and nearer than the rest. */
+const HOLDER_DISTANCE = 2.5
+
 /** The candidate that takes the fewest edits to reach, whatever the letter case. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
-  const distances = candidates.map((candidate) => distance(word.toLowerCase(), candidate.toLowerCase()))
+  const key = word.toLowerCase()
+  const distances = candidates.map((candidate) => {
+    const other = candidate.toLowerCase()
+    const edits = distance(key, other)
+    return key.length > 2 && other.includes(key) ? Math.min(edits, HOLDER_DISTANCE) : edits
+  })
   return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY))]
 }
 

@@ -40,7 +40,8 @@ test.each([
   [['  '], /the word must be a word or a phrase/],
   [['book', 'I read a book.'], /Write \{ context: "I read a book." \}/],
   [['book', { context: 'I read books.' }], /does not hold "book"/],
-  [['book', { model: 'some/model' }], /ranks words in a sentence/],
+  [['book', { maskedModel: 'some/model' }], /ranks words in a sentence/],
+  [['book', { model: 'some/model' }], /Did you mean "maskedModel"/],
   [['book', { partOfSpeech: 'n' }], /partOfSpeech must be "noun" or/],
 ])('refuses %j', async (args, message) => {
   await expect(wordnet.synonyms(...args)).rejects.toThrow(message)
