@@ -52,6 +52,7 @@ with tempfile.TemporaryDirectory() as scratch:
         model=model,
         processing_class=tokenizer,
         train_dataset=encode(read(args.data)),
+        eval_dataset=by_source(read(args.held_out)) if args.held_out else None,
         compute_metrics=accuracy,
         args=TrainingArguments(
             output_dir=scratch,
@@ -71,5 +72,5 @@ with tempfile.TemporaryDirectory() as scratch:
     for name, weights in old.items():
         model.get_parameter(name).data.lerp_(weights, args.keep)
     if args.held_out:
-        print(trainer.evaluate(by_source(read(args.held_out))))
+        print(trainer.evaluate())
     trainer.save_model(args.output)
